@@ -1,0 +1,68 @@
+import { isObject, type JsonObject } from './json.ts';
+import { readLines } from './lines.ts';
+import type { TranscriptFile } from './transcript-file.ts';
+
+export type JsonLine = { number: number; value: unknown; warning?: undefined } | { number: number; warning: string };
+export type JsonRecord =
+  { number: number; record: JsonObject; warning?: undefined } | { number: number; warning: string };
+
+/** Where the object or array that opens at `start` closes, or -1. */
+function endOfValue(text: string, start: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let index = start; index < text.length; index++) {
+    const character = text[index];
+    if (inString) {
+      if (character === '\\') index++;
+      else if (character === '"') inString = false;
+    } else if (character === '"') inString = true;
+    else if (character === '{' || character === '[') depth++;
+    else if ((character === '}' || character === ']') && --depth === 0) return index + 1;
+  }
+  return -1;
+}
+
+/** Two writers appending at once leave several objects glued on one line. */
+function* parseGlued(text: string, number: number): Generator<JsonLine> {
+  for (let start = 0; start < text.length; ) {
+    const end = endOfValue(text, start);
+    try {
+      yield { number, value: JSON.parse(text.slice(start, end === -1 ? undefined : end)) };
+    } catch {
+      yield { number, warning: `line ${number} is not valid JSON and was skipped` };
+      return;
+    }
+    if (end === -1) return;
+    start = end;
+  }
+}
+
+export async function* readJsonLines(file: TranscriptFile): AsyncGenerator<JsonLine> {
+  for await (const line of readLines(file)) {
+    const { number } = line;
+    if (line.damage !== undefined) {
+      yield { number, warning: `line ${number} ${line.damage} and was skipped` };
+      continue;
+    }
+    const text = line.text.trim();
+    if (text === '') continue;
+    let value: unknown;
+    try {
+      value = JSON.parse(text);
+    } catch {
+      yield* parseGlued(text, number);
+      continue;
+    }
+    yield { number, value };
+  }
+}
+
+/** JSONL whose lines are all objects. */
+export async function* readJsonRecords(file: TranscriptFile): AsyncGenerator<JsonRecord> {
+  for await (const line of readJsonLines(file)) {
+    const { number } = line;
+    if (line.warning !== undefined) yield line;
+    else if (isObject(line.value)) yield { number, record: line.value };
+    else yield { number, warning: `line ${number} is not a JSON object and was skipped` };
+  }
+}

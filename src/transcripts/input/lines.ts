@@ -1,0 +1,38 @@
+import type { TranscriptFile } from './transcript-file.ts';
+
+export const MAX_LINE_BYTES = 128 * 2 ** 20;
+const LINE_FEED = 0x0a;
+
+export type Line = { number: number; text: string; damage?: undefined } | { number: number; damage: string };
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+function decodeLine(pieces: Uint8Array[], size: number, number: number): Line {
+  if (size > MAX_LINE_BYTES) return { number, damage: `is longer than ${MAX_LINE_BYTES / 2 ** 20} MB` };
+  try {
+    const text = utf8.decode(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces));
+    return { number, text: text.endsWith('\r') ? text.slice(0, -1) : text };
+  } catch {
+    return { number, damage: 'is not UTF-8 text' };
+  }
+}
+
+/** Splits on line feeds only: `readline` would also split on U+2028, which is legal inside a JSON string. */
+export async function* readLines(file: TranscriptFile): AsyncGenerator<Line> {
+  let pieces: Uint8Array[] = [];
+  let size = 0;
+  let number = 1;
+  for await (const chunk of file.open()) {
+    let start = 0;
+    for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
+      pieces.push(chunk.subarray(start, end));
+      yield decodeLine(pieces, size + end - start, number++);
+      pieces = [];
+      size = 0;
+      start = end + 1;
+    }
+    size += chunk.length - start;
+    if (size <= MAX_LINE_BYTES) pieces.push(chunk.subarray(start));
+  }
+  if (size > 0) yield decodeLine(pieces, size, number);
+}

@@ -1,0 +1,9 @@
+/** A file's bytes, wherever they lie: on disk, in a ZIP or behind a decompressor. */
+export interface TranscriptFile {
+  /** Its path or name. Empty for an upload that gave none. The format is never told from it alone. */
+  name: string;
+  /** The zone, as an IANA name, of times that the file writes without one. */
+  timeZone: string;
+  /** Streams the bytes from the start. A reader may call it again for a second pass. */
+  open(): AsyncIterable<Uint8Array>;
+}

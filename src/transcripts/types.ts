@@ -1,0 +1,110 @@
+export const roles = ['system', 'user', 'assistant', 'tool'] as const;
+export type Role = (typeof roles)[number];
+
+/** The parts that readers produce. */
+export type KnownPart =
+  | { type: 'text'; text: string }
+  /** The model's thinking. Archived, never searched. */
+  | { type: 'reasoning'; text: string }
+  /** Text that a harness put into a turn, such as a reminder or an AGENTS.md. Archived, never searched. */
+  | { type: 'context'; text: string }
+  | { type: 'tool-call'; toolCallId?: string; toolName: string; input: unknown }
+  | { type: 'tool-result'; toolCallId?: string; toolName?: string; output: string; isError?: boolean }
+  /** An attachment. `text` is what was extracted from it; binary data is not kept. */
+  | { type: 'file'; name?: string; mediaType?: string; text?: string };
+
+/** Clients may also send a provider's own parts, which are stored as they come. */
+export type Part = KnownPart | { type: string; [field: string]: unknown };
+export type Content = string | Part[];
+
+/** One model call's tokens. `inputTokens` is the whole prompt, cache reads and writes included. */
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens?: number;
+  cacheWriteTokens?: number;
+}
+
+export interface Message {
+  /** Unique in its session and the same on every read of the file. Derived from the content when absent. */
+  id?: string;
+  role: Role;
+  /** The speaker. */
+  name?: string;
+  content: Content;
+  /** ISO 8601. */
+  createdAt?: string;
+  model?: string;
+  usage?: Usage;
+  /** On a branch that the user rewound or regenerated: archived, but outside the conversation. */
+  superseded?: boolean;
+}
+
+export interface Summary {
+  /** Unique among its session's summaries. Derived from the text when absent. */
+  id?: string;
+  /** Empty for a compaction whose summary cannot be read. */
+  text: string;
+  createdAt?: string;
+  /** The first message it covers. Absent: the first of the session. */
+  firstMessageId?: string;
+  /** The last message it covers. Absent: the last one before it in the file. */
+  lastMessageId?: string;
+}
+
+export const sources = [
+  'api',
+  'claude-code',
+  'codex',
+  'pi',
+  'openclaw',
+  'gemini-cli',
+  'chatgpt',
+  'claude-ai',
+  'sillytavern',
+  'messages',
+  'markdown',
+  'notes',
+] as const;
+export type Source = (typeof sources)[number];
+
+export interface SessionDetails {
+  title?: string;
+  /** The folder the agent worked in. */
+  project?: string;
+  gitBranch?: string;
+  createdAt?: string;
+  /** The session that this one forked from, or that started this subagent. */
+  parentId?: string;
+}
+
+export interface Session extends SessionDetails {
+  /** The format's own id. Without one, the archive tells sessions apart by their messages. */
+  id?: string;
+  source: Source;
+  /**
+   * The app rewrites the whole file on every edit, so a message that is no longer in it was edited away.
+   * Otherwise the file is a log, and may hold only a part of its session.
+   */
+  rewritten?: boolean;
+}
+
+/** A free-form memory file. It is edited in place, so a new version replaces the old one. */
+export interface Note {
+  text: string;
+  title?: string;
+  createdAt?: string;
+}
+
+/**
+ * What a reader yields. `details`, `message` and `summary` belong to the latest `session`.
+ * A session that gets no message and no summary is not stored.
+ */
+export type TranscriptEvent =
+  | { type: 'session'; session: Session }
+  | { type: 'details'; details: SessionDetails }
+  | { type: 'message'; message: Message }
+  | { type: 'summary'; summary: Summary }
+  | { type: 'note'; note: Note }
+  /** Names the line or conversation. The caller adds the file's name. */
+  | { type: 'warning'; message: string };
