@@ -1,0 +1,69 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import type { TranscriptFile } from '../../transcripts/input/transcript-file.ts';
+import { type Compression, decompressed } from './compressed-file.ts';
+import { openClawSessions } from './openclaw-store.ts';
+import type { SourceFile } from './source-file.ts';
+import { limitUnpacking } from './unpack-limit.ts';
+import { zipFiles } from './zip-files.ts';
+
+type Container = 'zip' | 'openclaw-store';
+
+/** First bytes, in hex. */
+const SIGNATURES: [RegExp, Container | Compression][] = [
+  [/^504b(?:0304|0506|0708)/, 'zip'],
+  [/^53514c69746520666f726d6174203300/, 'openclaw-store'],
+  [/^1f8b/, 'gzip'],
+  [/^(?:28b52ffd|5.2a4d18)/, 'zstd'],
+];
+
+async function kindOf(path: string): Promise<Container | Compression | undefined> {
+  const head = (await buffer(createReadStream(path, { end: 15 }))).toString('hex');
+  return SIGNATURES.find(([signature]) => signature.test(head))?.[1];
+}
+
+function plainFile({ path, name, timeZone, onProgress }: SourceFile, size: number): TranscriptFile {
+  return {
+    name,
+    timeZone,
+    async *open(): AsyncGenerator<Uint8Array> {
+      if (size === 0) return;
+      let position = 0;
+      // An agent may still be appending: every pass stops at the same byte.
+      for await (const chunk of createReadStream(path, { end: size - 1 })) {
+        position += chunk.length;
+        onProgress(position / size);
+        yield chunk;
+      }
+    },
+  };
+}
+
+/**
+ * Gives the transcripts in a file on disk, whose kind is told by its first bytes.
+ * Read them inside the loop: a container closes when the loop ends.
+ * Progress is the furthest point that any pass has reached, so it never goes back.
+ */
+export async function* openTranscripts(
+  options: SourceFile,
+): AsyncIterable<{ file: TranscriptFile; container?: Container }> {
+  let furthest = 0;
+  const source: SourceFile = {
+    ...options,
+    onProgress(fraction: number): void {
+      if (fraction <= furthest) return;
+      furthest = fraction;
+      options.onProgress(fraction);
+    },
+  };
+  const kind = await kindOf(source.path);
+  if (kind === 'zip' || kind === 'openclaw-store') {
+    for await (const file of (kind === 'zip' ? zipFiles : openClawSessions)(source)) yield { file, container: kind };
+  } else {
+    const { size } = await stat(source.path);
+    const file = plainFile(source, size);
+    yield { file: kind ? decompressed(file, kind, limitUnpacking(size)) : file };
+  }
+  source.onProgress(1);
+}

@@ -1,0 +1,122 @@
+import { constants, existsSync } from 'node:fs';
+import { copyFile, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import Database from 'better-sqlite3';
+import { Problem } from '../../support/problem.ts';
+import type { TranscriptFile } from '../../transcripts/input/transcript-file.ts';
+import { damaged } from './damaged.ts';
+import { nameInside, type SourceFile } from './source-file.ts';
+
+const PAGE_BYTES = 2 ** 20;
+
+interface StoredSession {
+  id: string;
+  events: number;
+  /** Pinned, so that every pass sees the same events while OpenClaw appends more. */
+  lastSeq: number;
+}
+
+interface StoredEvent {
+  seq: number;
+  json: string;
+  createdAt: number | string | null;
+}
+
+function listSessions(db: Database.Database): StoredSession[] {
+  const columns = db.prepare("SELECT name FROM pragma_table_info('transcript_events')").pluck().all();
+  if (!['session_id', 'seq', 'event_json', 'created_at'].every((name) => columns.includes(name))) {
+    throw new Problem(422, 'This SQLite database is not an OpenClaw session store (openclaw-agent.sqlite).');
+  }
+  const query = 'SELECT session_id AS id, count(*) AS events, max(seq) AS lastSeq FROM transcript_events GROUP BY 1';
+  return db.prepare<[], StoredSession>(query).all();
+}
+
+/** A page at a time, so that no lock on a live store is held while the reader works. */
+function readPage(db: Database.Database, session: StoredSession, afterSeq: number): StoredEvent[] {
+  const query = db.prepare<[string, number, number], StoredEvent>(
+    `SELECT seq, CAST(event_json AS TEXT) AS json, created_at AS createdAt FROM transcript_events
+     WHERE session_id = ? AND seq > ? AND seq <= ? ORDER BY seq`,
+  );
+  const page: StoredEvent[] = [];
+  let size = 0;
+  for (const event of query.iterate(session.id, afterSeq, session.lastSeq)) {
+    page.push(event);
+    size += event.json.length;
+    if (size >= PAGE_BYTES) break;
+  }
+  return page;
+}
+
+function missingHeader(db: Database.Database, id: string, first: StoredEvent): string {
+  const typeOf = db.prepare("SELECT CASE WHEN json_valid(:json) THEN :json ->> 'type' END").pluck();
+  if (typeOf.get({ json: first.json }) === 'session') return '';
+  const timestamp = first.createdAt === null ? undefined : new Date(first.createdAt);
+  return `${JSON.stringify({ type: 'session', version: 3, id, timestamp })}\n`;
+}
+
+async function* readSession(
+  db: Database.Database,
+  session: StoredSession,
+  onRead: (events: number) => void,
+): AsyncGenerator<Uint8Array> {
+  let read = 0;
+  let afterSeq = Number.NEGATIVE_INFINITY;
+  try {
+    for (;;) {
+      const page = readPage(db, session, afterSeq);
+      const [first] = page;
+      if (!first) return;
+      let text = read === 0 ? missingHeader(db, session.id, first) : '';
+      for (const { seq, json } of page) {
+        text += `${json.replaceAll('\n', ' ')}\n`;
+        afterSeq = seq;
+      }
+      read += page.length;
+      onRead(read);
+      yield Buffer.from(text);
+      // SQLite is synchronous: let other work run between pages.
+      await setImmediate();
+    }
+  } catch (error) {
+    throw damaged('SQLite database', error);
+  }
+}
+
+function* sessionFiles(db: Database.Database, source: SourceFile): Generator<TranscriptFile> {
+  const sessions = listSessions(db);
+  const total = sessions.reduce((sum, { events }) => sum + events, 0);
+  let before = 0;
+  for (const session of sessions) {
+    const offset = before;
+    before += session.events;
+    yield {
+      name: nameInside(source, `${session.id}.jsonl`),
+      timeZone: source.timeZone,
+      open: () => readSession(db, session, (events) => source.onProgress((offset + events) / total)),
+    };
+  }
+}
+
+/** Gives each session of an OpenClaw store as the JSONL file that earlier versions wrote. */
+export async function* openClawSessions(source: SourceFile): AsyncGenerator<TranscriptFile> {
+  let path = await realpath(source.path);
+  let scratch: string | undefined;
+  let db: Database.Database | undefined;
+  try {
+    // Even a read-only connection leaves -wal and -shm files behind, so a store that is not in use is read from a copy.
+    if (!existsSync(`${path}-wal`)) {
+      scratch = await mkdtemp(join(tmpdir(), 'threadkeep-'));
+      path = join(scratch, 'store.sqlite');
+      await copyFile(source.path, path, constants.COPYFILE_FICLONE);
+    }
+    db = new Database(path, { readonly: true, fileMustExist: true });
+    yield* sessionFiles(db, source);
+  } catch (error) {
+    throw error instanceof Database.SqliteError ? damaged('SQLite database', error) : error;
+  } finally {
+    db?.close();
+    if (scratch) await rm(scratch, { recursive: true });
+  }
+}
