@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from './json.ts';
-import { readLines } from './lines.ts';
+import { isObject, isTooDeep, type JsonObject, TOO_DEEP } from './json.ts';
+import { type Line, readLines } from './lines.ts';
 import type { TranscriptFile } from './transcript-file.ts';
 
 export type JsonLine = { number: number; value: unknown; warning?: undefined } | { number: number; warning: string };
@@ -22,12 +22,17 @@ function endOfValue(text: string, start: number): number {
   return -1;
 }
 
+function parse(text: string, number: number): JsonLine {
+  const value: unknown = JSON.parse(text);
+  return isTooDeep(value) ? { number, warning: `line ${number} ${TOO_DEEP} and was skipped` } : { number, value };
+}
+
 /** Two writers appending at once leave several objects glued on one line. */
 function* parseGlued(text: string, number: number): Generator<JsonLine> {
   for (let start = 0; start < text.length; ) {
     const end = endOfValue(text, start);
     try {
-      yield { number, value: JSON.parse(text.slice(start, end === -1 ? undefined : end)) };
+      yield parse(text.slice(start, end === -1 ? undefined : end), number);
     } catch {
       yield { number, warning: `line ${number} is not valid JSON and was skipped` };
       return;
@@ -37,24 +42,20 @@ function* parseGlued(text: string, number: number): Generator<JsonLine> {
   }
 }
 
-export async function* readJsonLines(file: TranscriptFile): AsyncGenerator<JsonLine> {
-  for await (const line of readLines(file)) {
-    const { number } = line;
-    if (line.damage !== undefined) {
-      yield { number, warning: `line ${number} ${line.damage} and was skipped` };
-      continue;
-    }
-    const text = line.text.trim();
-    if (text === '') continue;
-    let value: unknown;
-    try {
-      value = JSON.parse(text);
-    } catch {
-      yield* parseGlued(text, number);
-      continue;
-    }
-    yield { number, value };
+export function parseJsonLine(line: Line): Iterable<JsonLine> {
+  const { number } = line;
+  if (line.damage !== undefined) return [{ number, warning: `line ${number} ${line.damage} and was skipped` }];
+  const text = line.text.trim();
+  if (text === '') return [];
+  try {
+    return [parse(text, number)];
+  } catch {
+    return parseGlued(text, number);
   }
+}
+
+export async function* readJsonLines(file: TranscriptFile): AsyncGenerator<JsonLine> {
+  for await (const line of readLines(file)) for (const parsed of parseJsonLine(line)) yield parsed;
 }
 
 /** JSONL whose lines are all objects. */

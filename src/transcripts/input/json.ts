@@ -21,3 +21,12 @@ export function asString(value: unknown): string | undefined {
 export function asNumber(value: unknown): number | undefined {
   return typeof value === 'number' && Number.isFinite(value) ? value : undefined;
 }
+
+export const MAX_DEPTH = 200;
+export const TOO_DEEP = `is nested deeper than ${MAX_DEPTH} levels`;
+
+/** Deeper values would overflow the stack of whatever hashes or stores them. */
+export function isTooDeep(value: unknown, levelsLeft = MAX_DEPTH): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levelsLeft === 0 || Object.values(value).some((child) => isTooDeep(child, levelsLeft - 1));
+}

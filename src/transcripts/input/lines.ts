@@ -7,8 +7,8 @@ export type Line = { number: number; text: string; damage?: undefined } | { numb
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-function decodeLine(pieces: Uint8Array[], size: number, number: number): Line {
-  if (size > MAX_LINE_BYTES) return { number, damage: `is longer than ${MAX_LINE_BYTES / 2 ** 20} MB` };
+function decodeLine(pieces: Uint8Array[], size: number, number: number, maxBytes: number): Line {
+  if (size > maxBytes) return { number, damage: `is longer than ${maxBytes / 2 ** 20} MB` };
   try {
     const text = utf8.decode(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces));
     return { number, text: text.endsWith('\r') ? text.slice(0, -1) : text };
@@ -18,7 +18,7 @@ function decodeLine(pieces: Uint8Array[], size: number, number: number): Line {
 }
 
 /** Splits on line feeds only: `readline` would also split on U+2028, which is legal inside a JSON string. */
-export async function* readLines(file: TranscriptFile): AsyncGenerator<Line> {
+export async function* readLines(file: TranscriptFile, maxBytes = MAX_LINE_BYTES): AsyncGenerator<Line> {
   let pieces: Uint8Array[] = [];
   let size = 0;
   let number = 1;
@@ -26,13 +26,13 @@ export async function* readLines(file: TranscriptFile): AsyncGenerator<Line> {
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
       pieces.push(chunk.subarray(start, end));
-      yield decodeLine(pieces, size + end - start, number++);
+      yield decodeLine(pieces, size + end - start, number++, maxBytes);
       pieces = [];
       size = 0;
       start = end + 1;
     }
     size += chunk.length - start;
-    if (size <= MAX_LINE_BYTES) pieces.push(chunk.subarray(start));
+    if (size <= maxBytes) pieces.push(chunk.subarray(start));
   }
-  if (size > 0) yield decodeLine(pieces, size, number);
+  if (size > 0) yield decodeLine(pieces, size, number, maxBytes);
 }

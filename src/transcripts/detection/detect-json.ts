@@ -1,0 +1,107 @@
+import type { FileTimes } from '../input/file-times.ts';
+import { isObject, type JsonObject } from '../input/json.ts';
+import { readDocumentItems } from '../input/json-document.ts';
+import { type JsonItem, readLineItems } from '../input/json-items.ts';
+import { parseJsonLine } from '../input/json-lines.ts';
+import { readLines } from '../input/lines.ts';
+import type { TranscriptFile } from '../input/transcript-file.ts';
+import type { ChatFormat } from '../readers/chat-format.ts';
+import { chatGpt } from '../readers/chatgpt/read-chatgpt.ts';
+import { isClaudeCode, readClaudeCode } from '../readers/claude-code/read-claude-code.ts';
+import { isCodex, readCodex } from '../readers/codex/read-codex.ts';
+import { isGeminiCli, readGeminiDocument, readGeminiLog } from '../readers/gemini-cli/read-gemini-cli.ts';
+import { isPi, readPi } from '../readers/pi/read-pi.ts';
+import { claudeAi } from '../readers/read-claude-ai.ts';
+import { messageArrays } from '../readers/read-messages.ts';
+import { sillyTavern } from '../readers/read-sillytavern.ts';
+import type { TranscriptEvent } from '../types.ts';
+
+type Events = AsyncIterable<TranscriptEvent>;
+/** The file's events, or why it has none. */
+export type Detected = Events | string;
+
+const AGENT_LOGS = [
+  [isPi, readPi],
+  [isCodex, readCodex],
+  [isGeminiCli, readGeminiLog],
+  [isClaudeCode, readClaudeCode],
+] as const;
+const CHAT_FORMATS = [sillyTavern, chatGpt, claudeAi, messageArrays];
+
+const SAMPLE_SIZE = 200;
+/** Longer lines are left out of the sample. A minified export is one such line, and is streamed as a document. */
+const SAMPLE_BYTES = 16 * 2 ** 20;
+/** Up to five lines of title or damage, but no code fence, may stand above the JSON. */
+const JSON_START =
+  /^(?:\xef\xbb\xbf)?\s*(?:(?!```|~~~)\S[^\r\n]*[\r\n]\s*){0,5}?(?=\{\s*["}]|\[\s*[[\]{"]|\[\s*(?:null|\d+)\s*,)/;
+
+/** The first records, if the file is JSON Lines and not one document. */
+async function sampleRecords(file: TranscriptFile): Promise<JsonObject[] | undefined> {
+  const records: JsonObject[] = [];
+  let whole = 0;
+  let other = 0;
+  let size = 0;
+  for await (const line of readLines(file, SAMPLE_BYTES)) {
+    const text = line.damage === undefined ? line.text.trim() : '';
+    if (text === '' && line.damage === undefined) continue;
+    if (whole === 0 && /^(?:```|~~~)/.test(text)) return undefined;
+    let isWhole = /^[{[]/.test(text);
+    for (const parsed of parseJsonLine(line)) {
+      if (parsed.warning !== undefined) isWhole = false;
+      else if (isObject(parsed.value) && records.length < SAMPLE_SIZE) records.push(parsed.value);
+    }
+    if (isWhole) whole++;
+    // A record that was cut short speaks for neither layout.
+    else if (!text.startsWith('{"') || /[,[]$/.test(text)) other++;
+    size += text.length;
+    if (line.number > SAMPLE_SIZE * 100 || other > SAMPLE_SIZE || whole >= SAMPLE_SIZE || size > SAMPLE_BYTES * 2)
+      break;
+  }
+  return whole > 0 && whole >= other ? records : undefined;
+}
+
+async function* readGeminiItems(items: AsyncIterable<JsonItem>, fields: JsonObject): Events {
+  const messages: JsonObject[] = [];
+  for await (const item of items) {
+    if (item.type === 'warning') yield item;
+    if (item.type === 'item') messages.push(item.value);
+  }
+  yield* readGeminiDocument({ ...fields, messages });
+}
+
+async function detectItems(
+  open: (isEntry: ChatFormat['isEntry']) => AsyncIterable<JsonItem>,
+  file: TranscriptFile,
+  times: FileTimes,
+): Promise<Detected> {
+  const isAnyEntry = (value: JsonObject): boolean => CHAT_FORMATS.some((format) => format.isEntry(value));
+  let damage: string | undefined;
+  let count = 0;
+  for await (const item of open(isAnyEntry)) {
+    if (item.type === 'list' && 'sessionId' in item.fields && 'projectHash' in item.fields) {
+      return readGeminiItems(
+        open((value) => 'timestamp' in value && 'content' in value),
+        item.fields,
+      );
+    }
+    const format = item.type === 'item' && CHAT_FORMATS.find(({ isEntry }) => isEntry(item.value));
+    if (format) return format.read(open(format.isEntry), times, file.name);
+    if (item.type === 'warning' && !item.message.includes('not a JSON object')) damage ??= item.message;
+    if (++count > SAMPLE_SIZE * 10) break;
+  }
+  return damage?.replace(' and was skipped', '') ?? 'it is JSON, but holds no conversation or messages';
+}
+
+/** Undefined for a file that is not JSON at all. */
+export async function detectJson(file: TranscriptFile, head: Buffer, times: FileTimes): Promise<Detected | undefined> {
+  const records = await sampleRecords(file);
+  if (records) {
+    const isGeminiDocument = records.length === 1 && Array.isArray(records[0]?.messages);
+    const readLog = isGeminiDocument ? undefined : AGENT_LOGS.find(([matches]) => matches(records))?.[1];
+    return readLog ? readLog(file) : detectItems(() => readLineItems(file), file, times);
+  }
+  const start = JSON_START.exec(head.toString('latin1'))?.[0].length;
+  return start === undefined
+    ? undefined
+    : detectItems((isEntry) => readDocumentItems(file, start, isEntry), file, times);
+}

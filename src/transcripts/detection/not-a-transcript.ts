@@ -1,0 +1,42 @@
+import { Problem } from '../../support/problem.ts';
+
+const ACCEPTED =
+  'Threadkeep reads sessions of Claude Code, Codex, pi, OpenClaw and Gemini CLI, exports of ChatGPT and Claude.ai, ' +
+  'SillyTavern chats, JSON or JSONL message arrays, Markdown transcripts and Markdown memory notes.';
+
+export class NotATranscript extends Problem {
+  override readonly name: string = 'NotATranscript';
+
+  constructor(cause: string) {
+    super(422, `This file is not a transcript: ${cause}. ${ACCEPTED}`);
+  }
+}
+
+export const NOT_UTF8 = 'it is not UTF-8 text (save it as UTF-8)';
+
+/** Why these bytes are no text that any reader could take, if so. */
+export function whyNoText(head: Buffer): string | undefined {
+  const start = head.toString('latin1', 0, 4096);
+  if (/^(?:\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4})/.test(start)) return 'it is UTF-16 text (save it as UTF-8)';
+  if (start.startsWith('%PDF')) return 'it is a PDF';
+  if (start.includes('\0')) return 'it is binary data';
+  return head.toString().trim() === '' ? 'it is empty' : undefined;
+}
+
+/** What a text file that no reader took seems to be. */
+export function describeText(text: string): string {
+  if (/^\s*<(?:!doctype|html|\?xml|head|body)/i.test(text)) {
+    return 'it is HTML or XML (from a ChatGPT export, import conversations.json)';
+  }
+  const rows = text
+    .slice(0, 2 ** 16)
+    .trim()
+    .split(/[\r\n]+/, 5);
+  const isTable = [',', ';', '\t'].some((separator) => {
+    const widths = new Set(rows.map((row) => row.replace(/"[^"]*"/g, '').split(separator).length));
+    return rows.length > 1 && widths.size === 1 && !widths.has(1) && !rows[0]?.endsWith(separator);
+  });
+  return isTable
+    ? 'it looks like a CSV table'
+    : 'it is text with no turns of a user and an assistant, and no Markdown note';
+}

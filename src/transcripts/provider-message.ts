@@ -1,0 +1,109 @@
+import { splitInjected } from './injected-text.ts';
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from './input/json.ts';
+import { toIsoTime } from './input/time.ts';
+import { filePart, providerParts, speak, textPart, toolCall, toolInvocation, toolResult } from './provider-parts.ts';
+import type { KnownPart, Message, Role, Usage } from './types.ts';
+
+const ROLES = new Map<string, Role>([
+  ['system', 'system'],
+  ['developer', 'system'],
+  ['user', 'user'],
+  ['human', 'user'],
+  ['assistant', 'assistant'],
+  ['ai', 'assistant'],
+  ['model', 'assistant'],
+  ['tool', 'tool'],
+  ['function', 'tool'],
+]);
+const BODY_FIELDS = ['content', 'parts', 'tool_calls', 'function_call', 'refusal'];
+
+/** Items of the Responses API other than messages have a type in place of a role. */
+function roleOf(raw: JsonObject): Role | undefined {
+  if (typeof raw.role === 'string') return ROLES.get(raw.role.trim().toLowerCase());
+  const type = asString(raw.type) ?? '';
+  if (type.endsWith('_call_output')) return 'tool';
+  return type === 'reasoning' || type.endsWith('_call') ? 'assistant' : undefined;
+}
+
+export function isProviderMessage(raw: JsonObject): boolean {
+  const fields = typeof raw.role === 'string' ? BODY_FIELDS : ['call_id', 'summary', 'action', 'status', 'content'];
+  return roleOf(raw) !== undefined && fields.some((field) => field in raw);
+}
+
+function itemParts(item: JsonObject): KnownPart[] {
+  if (item.type !== 'reasoning') return toolInvocation({ ...item, toolCallId: item.call_id ?? item.id });
+  return [...asArray(item.summary), ...asArray(item.content)].flatMap((block) =>
+    textPart('reasoning', asObject(block).text),
+  );
+}
+
+function partsOf(raw: JsonObject, role: Role): KnownPart[] {
+  // A version 4 UIMessage repeats its parts in `content`, `reasoning` and `toolInvocations`.
+  const hasParts = asArray(raw.parts).length > 0;
+  const body = providerParts(hasParts ? raw.parts : raw.content);
+  if (role === 'tool') return body.some((part) => part.type === 'tool-result') ? body : [toolResult(raw)];
+  if (typeof raw.role !== 'string') return itemParts(raw);
+  return [
+    ...(hasParts ? [] : textPart('reasoning', raw.reasoning_content ?? raw.reasoning)),
+    ...body.flatMap((part) => (role === 'user' && part.type === 'text' ? splitInjected(part.text) : part)),
+    ...textPart('text', raw.refusal ?? asObject(raw.audio).transcript),
+    ...[...asArray(raw.tool_calls), raw.function_call].filter(isObject).map(toolCall),
+    ...(hasParts ? [] : asArray(raw.toolInvocations).filter(isObject).flatMap(toolInvocation)),
+    ...asArray(raw.experimental_attachments).filter(isObject).map(filePart),
+  ];
+}
+
+function usageOf(usage: JsonObject): Usage | undefined {
+  const input = asNumber(usage.prompt_tokens ?? usage.input_tokens ?? usage.inputTokens ?? usage.promptTokens);
+  const outputTokens = asNumber(
+    usage.completion_tokens ?? usage.output_tokens ?? usage.outputTokens ?? usage.completionTokens,
+  );
+  if (input === undefined || outputTokens === undefined) return undefined;
+  // Anthropic counts cached tokens beside the input, the others within it.
+  const readBeside = asNumber(usage.cache_read_input_tokens ?? usage.cacheReadInputTokens);
+  const cacheWriteTokens = asNumber(usage.cache_creation_input_tokens ?? usage.cacheCreationInputTokens);
+  const readWithin = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details).cached_tokens;
+  const beside = 'prompt_tokens' in usage ? 0 : (readBeside ?? 0) + (cacheWriteTokens ?? 0);
+  const cacheReadTokens = readBeside ?? asNumber(readWithin ?? usage.cachedInputTokens);
+  return { inputTokens: input + beside, outputTokens, cacheReadTokens, cacheWriteTokens };
+}
+
+/** The message's time as it is written. No provider defines one, so apps add their own. */
+export function writtenTime(raw: JsonObject): unknown {
+  const { createdAt, sentAt } = asObject(raw.metadata ?? raw.meta);
+  return (
+    raw.createdAt ??
+    raw.created_at ??
+    raw.timestamp ??
+    raw.created ??
+    createdAt ??
+    sentAt ??
+    asObject(raw.usage).timestamp
+  );
+}
+
+/**
+ * One OpenAI, Anthropic or AI SDK message as ours. That is none if it is empty or has no known role, and two if a
+ * user's turn also carries tool results: the results come first. A time without a zone is read as UTC.
+ */
+export function fromProviderMessage(raw: JsonObject): Message[] {
+  const role = roleOf(raw);
+  if (!role) return [];
+  const parts = partsOf(raw, role);
+  const isResult = (part: KnownPart): boolean => role === 'user' && part.type === 'tool-result';
+  const results = speak('tool', parts.filter(isResult));
+  const said = speak(
+    role,
+    parts.filter((part) => !isResult(part)),
+  );
+
+  const id = asString(raw.id);
+  const createdAt = toIsoTime(writtenTime(raw));
+  const messages: Message[] = results ? [{ id: id && said ? `${id}:results` : id, ...results, createdAt }] : [];
+  if (!said) return messages;
+  const name = role === 'tool' || typeof raw.role !== 'string' ? undefined : asString(raw.name);
+  const metadata = asObject(raw.metadata);
+  const usage = asObject(raw.usage ?? metadata.usage);
+  const model = asString(raw.model ?? metadata.model ?? usage.model);
+  return [...messages, { id, ...said, name, createdAt, model, usage: usageOf(usage) }];
+}

@@ -1,0 +1,131 @@
+import { asArray, asObject, asString, isObject, isTooDeep, type JsonObject } from './input/json.ts';
+import type { KnownPart, Message, Role } from './types.ts';
+
+const DATA_URL = /data:[\w.+/-]{1,100};base64,[\w+/=-]+/g;
+const BASE64_START = /^[A-Za-z0-9+/]{1000}/;
+
+/** Encoded bytes, told from a long word or a DNA sequence by their mix of characters. */
+function isBase64(text: string): boolean {
+  return (
+    BASE64_START.test(text) &&
+    !/[^A-Za-z0-9+/=]/.test(text) &&
+    [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(text))
+  );
+}
+
+function withoutBinary(value: unknown): unknown {
+  if (typeof value === 'string') return isBase64(value) ? '[binary data]' : value.replace(DATA_URL, '[binary data]');
+  if (Array.isArray(value)) return value.map(withoutBinary);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, withoutBinary(field)]));
+}
+
+/** No part for blank text. */
+export function textPart(type: 'text' | 'reasoning' | 'context', text: unknown): KnownPart[] {
+  return typeof text === 'string' && text.trim() !== ''
+    ? [{ type, text: text.replace(DATA_URL, '[binary data]') }]
+    : [];
+}
+
+/** A call's arguments. Those that come as a JSON string are parsed. */
+export function toolInput(input: unknown): unknown {
+  try {
+    const value: unknown = typeof input === 'string' && /^\s*[{[]/.test(input) ? JSON.parse(input) : input;
+    return isTooDeep(value) ? '[nested too deeply]' : withoutBinary(value ?? {});
+  } catch {
+    return withoutBinary(input);
+  }
+}
+
+const FILE_TYPES = /^(?:input_|output_)?(?:image|audio|file|document|media)(?:[_-](?:url|data))?$/;
+
+function outputText(output: unknown): string {
+  if (output === undefined || output === null) return '';
+  const { type, text, value } = asObject(output);
+  if (typeof type === 'string' && FILE_TYPES.test(type)) return `[${type}]`;
+  if (typeof type === 'string' && /text$/.test(type) && typeof text === 'string') return outputText(text);
+  if (typeof type === 'string' && /^(error-)?(text|json)$|^content$/.test(type) && value !== undefined)
+    return outputText(value);
+  const isBlocks =
+    Array.isArray(output) && output.length > 0 && output.every((block) => asString(asObject(block).type));
+  if (isBlocks) return output.map(outputText).join('\n');
+  const kept = withoutBinary(output);
+  return typeof kept === 'string' ? kept : JSON.stringify(kept);
+}
+
+/** A tool's result as text, whether it came as a string, as content blocks or as any JSON. */
+export function toolOutput(output: unknown): string {
+  return isTooDeep(output) ? '[nested too deeply]' : outputText(output);
+}
+
+export function toolCall(block: JsonObject): KnownPart {
+  const call = { ...block, ...asObject(block.function ?? block.custom) };
+  return {
+    type: 'tool-call',
+    toolCallId: asString(block.toolCallId ?? block.call_id ?? block.id),
+    toolName: asString(call.toolName ?? call.name) ?? asString(block.type)?.replace(/_call$/, '') ?? 'tool',
+    input: toolInput(call.input ?? call.arguments ?? call.args ?? call.action ?? call.queries ?? call.code),
+  };
+}
+
+export function toolResult(block: JsonObject): KnownPart {
+  const run = asObject(block.run);
+  const output = block.errorText ?? block.output ?? block.result ?? block.content ?? run.result ?? run.error;
+  const id = block.toolCallId ?? block.tool_use_id ?? block.tool_call_id ?? block.call_id ?? block.toolUseID;
+  const failed = [block.state, run.status, asObject(output).type].some((state) => asString(state)?.includes('error'));
+  return {
+    type: 'tool-result',
+    toolCallId: asString(id ?? asArray(block.tool_call_ids)[0]),
+    toolName: asString(block.toolName ?? block.name),
+    output: toolOutput(output),
+    isError: block.is_error === true || block.isError === true || failed || undefined,
+  };
+}
+
+/** The AI SDK keeps a call and its result in one part. */
+export function toolInvocation(block: JsonObject): KnownPart[] {
+  const finished = (block.errorText ?? block.output ?? block.result) !== undefined;
+  return finished ? [toolCall(block), toolResult(block)] : [toolCall(block)];
+}
+
+export function filePart(block: JsonObject): KnownPart {
+  const source = asObject(block.source);
+  const mediaType = asString(block.mediaType ?? block.mimeType ?? block.contentType ?? source.media_type);
+  return {
+    type: 'file',
+    name: asString(block.filename ?? block.name ?? block.title ?? asObject(block.file).filename),
+    mediaType: mediaType ?? (asString(block.type)?.includes('image') ? 'image/*' : undefined),
+    text: source.type === 'text' ? asString(source.data) : undefined,
+  };
+}
+
+function blockParts(block: JsonObject): KnownPart[] {
+  const type = asString(block.type)?.toLowerCase() ?? 'text';
+  if (type === 'thinking' || type === 'reasoning' || block.thought === true) {
+    return textPart('reasoning', block.thinking ?? block.reasoning ?? block.text);
+  }
+  if (type === 'context') return textPart('context', block.text);
+  if (type === 'tool-call' || type.endsWith('tool_use')) return [toolCall(block)];
+  if (type === 'tool-result' || type.endsWith('tool_result')) return [toolResult(block)];
+  if (type === 'tool-invocation') return toolInvocation(asObject(block.toolInvocation));
+  if (type === 'dynamic-tool') return toolInvocation(block);
+  if (type.startsWith('tool-') && !type.startsWith('tool-approval-')) {
+    return toolInvocation({ ...block, toolName: String(block.type).slice('tool-'.length) });
+  }
+  return FILE_TYPES.test(type) ? [filePart(block)] : textPart('text', block.text ?? block.refusal);
+}
+
+/** The content of an OpenAI, Anthropic or AI SDK message. Blocks that say nothing, such as `step-start`, are left out. */
+export function providerParts(content: unknown): KnownPart[] {
+  return [content].flat().flatMap((block) => (isObject(block) ? blockParts(block) : textPart('text', block)));
+}
+
+/** The role and content of a message made of these parts. Nothing, if there are none. */
+export function speak(role: Role, parts: KnownPart[]): Pick<Message, 'role' | 'content'> | undefined {
+  if (parts.length === 0) return undefined;
+  if (parts.every((part) => part.type === 'context')) return { role: 'system', content: parts };
+  return {
+    role,
+    content: parts.every((part) => part.type === 'text') ? parts.map(({ text }) => text).join('\n\n') : parts,
+  };
+}

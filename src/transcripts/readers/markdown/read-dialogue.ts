@@ -1,0 +1,69 @@
+import { splitInjected } from '../../injected-text.ts';
+import { speak, textPart, toolOutput } from '../../provider-parts.ts';
+import type { KnownPart, Role, TranscriptEvent } from '../../types.ts';
+import { type MarkdownLine, textOf, titleOf, withoutRule } from './markdown-lines.ts';
+import { type MarkdownReader, type Marker, readTurns } from './read-turns.ts';
+
+interface Turn extends Marker {
+  role: Role;
+  /** How the marker is written: a heading, bold or plain. */
+  style: 'heading' | 'bold' | 'plain';
+  time?: string;
+}
+
+const SPEAKERS: [Role, string][] = [
+  ['user', 'user|human|you|me|prompt'],
+  ['assistant', 'assistant|ai|agent|bot|chatgpt|claude|gemini|copilot|github copilot|cursor|response'],
+  ['system', 'system'],
+  ['tool', 'tool'],
+];
+const MARKER = new RegExp(
+  [
+    String.raw`^(?:\[(?<before>\d[^\]]{3,40})\] )?(?<heading>#{1,6} +)?(?<bold>\*\*|__)?`,
+    String.raw`(?:\p{Extended_Pictographic}[\p{Extended_Pictographic}\u200d\ufe0f]{0,6} ?)?`,
+    `(?:${SPEAKERS.map(([role, names]) => `(?<${role}>${names})`).join('|')})(?: said)?`,
+    String.raw`(?:\*\*|__)?(?: [(\[](?<after>[^)\]]{1,60})[)\]])?(?:\*\*|__)?(?: ?(?<colon>[:：])(?:\*\*|__)?(?<rest>.*)|\s*)$`,
+  ].join(''),
+  'isu',
+);
+
+function parseMarker({ text, fenced }: MarkdownLine): Turn | undefined {
+  const groups = fenced ? undefined : MARKER.exec(text)?.groups;
+  const role = groups && SPEAKERS.find(([speaker]) => groups[speaker])?.[0];
+  if (!role || !(groups.heading ?? groups.bold ?? groups.colon)) return undefined;
+  const time = [groups.before, groups.after].find((detail) => /^\d|\d:\d\d|, \d{4}/.test(detail ?? ''));
+  return { role, style: groups.heading ? 'heading' : groups.bold ? 'bold' : 'plain', rest: groups.rest, time };
+}
+
+function partsOf(role: Role, text: string): KnownPart[] {
+  if (role === 'tool') return [{ type: 'tool-result', output: toolOutput(text) }];
+  return role === 'user' ? splitInjected(text) : textPart('text', text);
+}
+
+/**
+ * The reader for turns marked `## User`, `**User:**` or `Human:`, if the lines hold both roles. A file keeps to one
+ * style, so a line in another, such as "User: root" in a reply, is no marker.
+ */
+export function dialogueReader(sample: MarkdownLine[]): MarkdownReader | undefined {
+  const turns = sample.flatMap((line) => parseMarker(line) ?? []);
+  const has = (style: Turn['style'], role: Role): boolean =>
+    turns.some((turn) => turn.style === style && turn.role === role);
+  const style = [...new Set(turns.map((turn) => turn.style))].find(
+    (each) => has(each, 'user') && has(each, 'assistant'),
+  );
+  if (!style) return undefined;
+
+  return (file, times) =>
+    readTurns<Turn>(file, {
+      markerOf: (line) => [parseMarker(line)].find((turn) => turn?.style === style),
+      *readTurn(turn, lines): Generator<TranscriptEvent> {
+        const text = textOf(withoutRule(lines));
+        const title = turn ? undefined : titleOf(lines);
+        if (!turn) yield { type: 'session', session: { source: 'markdown', title, rewritten: true } };
+        const said = turn
+          ? speak(turn.role, partsOf(turn.role, text))
+          : speak('system', textPart('context', title && !text.includes('\n') ? '' : text));
+        if (said) yield { type: 'message', message: { ...said, createdAt: times.read(turn?.time) } };
+      },
+    });
+}
