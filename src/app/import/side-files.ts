@@ -1,0 +1,23 @@
+import { basename } from 'node:path';
+
+const SIDE_FILES = [
+  // OpenClaw's traces, checkpoints and backups repeat the transcript beside them.
+  /\.trajectory(?:\.jsonl|-path\.json)/,
+  /\.checkpoint\..+\.jsonl/,
+  /\.bak(?:$|[.-])/,
+  /\.(?:lock|tmp)$/,
+  /\.(?:sqlite|db)-(?:wal|shm|journal)$/,
+  // Indexes, prompt histories and subagents' metadata.
+  /^(?:sessions|sessions-index|logs)\.json$/,
+  /^(?:history|session_index)\.jsonl$/,
+  /\.meta\.json$/,
+  // Gemini CLI's half-written and unreadable files, and its project marker.
+  /\.(?:tmp|unreadable)-/,
+  /^\.project_root$/,
+];
+
+/** Whether agents keep this file beside their transcripts, so that a folder walk passes over it in silence. */
+export function isAgentSideFile(path: string): boolean {
+  const name = basename(path);
+  return SIDE_FILES.some((pattern) => pattern.test(name)) || /[\\/][\da-f-]{36}[\\/]tool-results[\\/]/.test(path);
+}

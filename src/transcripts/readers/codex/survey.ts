@@ -1,0 +1,96 @@
+import { asNumber, asObject, asString, type JsonObject } from '../../input/json.ts';
+import { toIsoTime } from '../../input/time.ts';
+import type { Session, Usage } from '../../types.ts';
+import { speechOf, tokenCounter } from '../agent-logs/parts.ts';
+import type { Entry } from '../agent-logs/passes.ts';
+import { UnknownTypes } from '../agent-logs/unknown-types.ts';
+import { Copies } from './copies.ts';
+import { lineOf, type Said, saidIn } from './rollout-line.ts';
+
+const SILENT_LINES = new Set<unknown>(['turn_context', 'world_state', 'inter_agent_communication_metadata']);
+
+/** The first pass over a rollout: repeated lines, rollbacks and usage, all by position. */
+export class Survey {
+  readonly session: Session = { source: 'codex' };
+  readonly redundant = new Set<number>();
+  readonly superseded = new Set<number>();
+  /** By the last line of the model call. */
+  readonly usages = new Map<number, Usage>();
+  readonly unknown = new UnknownTypes();
+  isSubagent = false;
+  private readonly copies = new Copies();
+  private readonly live: { position: number; isPrompt: boolean }[] = [];
+  private lastReply?: number;
+  private lastTotal?: string;
+
+  add({ position, record }: Entry): void {
+    const line = lineOf(record);
+    const { type, payload } = line;
+    const said = saidIn(line);
+    if (said) this.addSaid(position, said);
+    else if (type === 'session_meta') this.describe(payload);
+    else if (type === 'event_msg') this.addEvent(payload);
+    else if (type === 'compacted') this.live.push({ position, isPrompt: false });
+    else if (!SILENT_LINES.has(type)) this.unknown.add(type === 'response_item' ? payload.type : type);
+  }
+
+  private describe(meta: JsonObject): void {
+    if (this.session.id !== undefined) return;
+    const { subagent } = asObject(meta.source);
+    this.isSubagent = subagent !== undefined;
+    Object.assign(this.session, {
+      id: asString(meta.id),
+      project: asString(meta.cwd),
+      gitBranch: asString(asObject(meta.git).branch),
+      createdAt: toIsoTime(meta.timestamp),
+      parentId: asString(asObject(asObject(subagent).thread_spawn).parent_thread_id ?? meta.forked_from_id),
+    });
+  }
+
+  private addSaid(position: number, said: Said): void {
+    if (said.parts.length === 0) return;
+    const speech = speechOf(said.parts);
+    // An event without speech repeats injected text or an attachment.
+    const speechless = said.copy === 'item' ? undefined : position;
+    const redundant = speech === '' ? speechless : this.copies.redundant(position, said, speech);
+    if (redundant !== undefined) this.redundant.add(redundant);
+    if (redundant === position) return;
+    const usage = this.usages.get(redundant ?? -1);
+    if (usage) this.usages.set(position, usage);
+    if (said.role === 'assistant') this.lastReply = position;
+    this.live.push({ position, isPrompt: said.role === 'user' && said.parts.some(({ type }) => type !== 'context') });
+  }
+
+  private addEvent(event: JsonObject): void {
+    if (event.type === 'token_count') this.addUsage(asObject(event.info));
+    else if (event.type === 'thread_rolled_back') this.rollBack(asNumber(event.num_turns) ?? 1);
+    else if (event.type === 'task_complete' || event.type === 'turn_aborted') this.copies.endTurn();
+    else if (event.type === 'thread_name_updated') this.session.title = asString(event.thread_name);
+  }
+
+  /** The event is sent again whenever rate limits change; only a new total means a new call. */
+  private addUsage(info: JsonObject): void {
+    const count = tokenCounter(info.last_token_usage);
+    const total = JSON.stringify(info.total_token_usage ?? info.last_token_usage);
+    if (total === undefined || total === this.lastTotal) return;
+    this.lastTotal = total;
+    if (this.lastReply === undefined) return;
+    this.usages.set(this.lastReply, {
+      inputTokens: count('input_tokens'),
+      outputTokens: count('output_tokens'),
+      cacheReadTokens: count('cached_input_tokens'),
+      cacheWriteTokens: count('cache_write_input_tokens'),
+    });
+    this.lastReply = undefined;
+  }
+
+  private rollBack(turns: number): void {
+    this.copies.endTurn();
+    for (let left = turns; left > 0; ) {
+      const last = this.live.pop();
+      if (!last) return;
+      this.superseded.add(last.position);
+      if (last.isPrompt && !this.redundant.has(last.position)) left--;
+    }
+  }
+}

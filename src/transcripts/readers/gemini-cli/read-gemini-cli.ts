@@ -1,0 +1,94 @@
+import { asString, type JsonObject } from '../../input/json.ts';
+import { toIsoTime } from '../../input/time.ts';
+import type { TranscriptFile } from '../../input/transcript-file.ts';
+import type { TranscriptEvent } from '../../types.ts';
+import { PARENT_AGENT, textParts } from '../agent-logs/parts.ts';
+import { type Entry, isTooDeep, Passes, tooDeepWarning } from '../agent-logs/passes.ts';
+import { Timeline } from '../agent-logs/timeline.ts';
+import type { Reader } from '../reader.ts';
+import { ChangeLog, messagesIn, type Slot } from './change-log.ts';
+import { draftsOf } from './gemini-message.ts';
+
+export function isGeminiCli(records: JsonObject[]): boolean {
+  const [first = {}] = records;
+  return 'sessionId' in first && 'projectHash' in first;
+}
+
+function sessionEvent({ metadata }: ChangeLog, path: string): TranscriptEvent {
+  const session = {
+    source: 'gemini-cli',
+    id: asString(metadata.sessionId),
+    createdAt: toIsoTime(metadata.startTime),
+  } as const;
+  // A subagent's `summary` is its result, and its parent is named only by its folder.
+  const [grandparent, parent] = path.split(/[\\/]/).slice(-3);
+  const details =
+    metadata.kind === 'subagent'
+      ? { parentId: grandparent === 'chats' ? parent : undefined }
+      : { title: asString(metadata.summary) };
+  return { type: 'session', session: { ...session, ...details } };
+}
+
+/** Returns the second pass: given each record again, it yields the messages whose final version has now been seen. */
+function secondPass(log: ChangeLog, timeZone: string): (entry: Entry) => Generator<TranscriptEvent> {
+  const timeline = new Timeline();
+  const wanted = new Map(log.slots.map((slot) => [`${slot.position} ${slot.index}`, slot]));
+  let next = 0;
+
+  function* read({ id, order, superseded, summary }: Slot, message: JsonObject): Generator<TranscriptEvent> {
+    const createdAt = toIsoTime(message.timestamp, timeZone);
+    if (summary && !superseded) {
+      yield timeline.summary(summary.before, { id, text: summary.text, createdAt });
+      return;
+    }
+    const drafts = summary
+      ? [{ role: 'system' as const, parts: textParts('context', summary.text) }]
+      : draftsOf(message);
+    if (!drafts) log.unknown.add(message.type);
+    for (const draft of drafts ?? []) {
+      const name = draft.role === 'user' && log.metadata.kind === 'subagent' ? PARENT_AGENT : undefined;
+      yield* timeline.message(order, {
+        ...draft,
+        id: draft.role === 'tool' ? `${id}:tools` : id,
+        name,
+        createdAt,
+        superseded,
+      });
+    }
+  }
+
+  return function* ({ position, record }) {
+    for (const [index, message] of messagesIn(record).entries()) {
+      const slot = wanted.get(`${position} ${index}`);
+      if (slot && slot.order >= next) slot.message = message;
+    }
+    for (let slot = log.slots[next]; slot?.message; slot = log.slots[++next]) {
+      yield* read(slot, slot.message);
+      slot.message = undefined;
+    }
+  };
+}
+
+export const readGeminiLog: Reader = async function* (file: TranscriptFile): AsyncGenerator<TranscriptEvent> {
+  const passes = new Passes(file);
+  const log = new ChangeLog();
+  await passes.first((entry) => log.add(entry));
+  yield sessionEvent(log, file.name);
+  const read = secondPass(log, file.timeZone);
+  for await (const entry of passes.again()) yield* read(entry);
+  yield* passes.warnings;
+  yield* log.unknown.warning();
+};
+
+/** The single JSON object that Gemini CLI wrote before 0.39. The path, if given, names a subagent's parent. */
+export function* readGeminiDocument(document: JsonObject, path = ''): Iterable<TranscriptEvent> {
+  const all = messagesIn({ messages: document.messages });
+  const messages = all.filter((message) => !isTooDeep(message));
+  const entry = { position: 0, record: { $set: { ...document, messages } } };
+  const log = new ChangeLog();
+  log.add(entry);
+  yield sessionEvent(log, path);
+  yield* secondPass(log, 'UTC')(entry);
+  if (messages.length < all.length) yield tooDeepWarning('a message');
+  yield* log.unknown.warning();
+}

@@ -1,0 +1,96 @@
+import { hashJson } from '../../../support/hash.ts';
+import { asObject, asString, type JsonObject } from '../../input/json.ts';
+import { toIsoTime } from '../../input/time.ts';
+import type { TranscriptFile } from '../../input/transcript-file.ts';
+import type { Session, TranscriptEvent } from '../../types.ts';
+import { speechOf, textOf, textParts } from '../agent-logs/parts.ts';
+import { Passes } from '../agent-logs/passes.ts';
+import { Timeline } from '../agent-logs/timeline.ts';
+import { UnknownTypes } from '../agent-logs/unknown-types.ts';
+import type { Reader } from '../reader.ts';
+import { EntryTree } from './entry-tree.ts';
+import { showsOpenClaw } from './openclaw-text.ts';
+import { draftOf, RELAYED } from './pi-message.ts';
+
+const SILENT = new Set<unknown>([
+  'session',
+  'session_info',
+  'model_change',
+  'thinking_level_change',
+  'label',
+  'custom',
+  'custom_message',
+]);
+const OPENCLAW_PATH = /(?:^|[\\/])\.(?:openclaw|clawdbot)[\\/-]|\.jsonl\.(?:reset|deleted)\./;
+
+export function isPi(records: JsonObject[]): boolean {
+  return records[0]?.type === 'session' && asString(records[0].id) !== undefined;
+}
+
+function isOpenClawRecord(record: JsonObject): boolean {
+  const message = asObject(record.message);
+  return (
+    OPENCLAW_PATH.test(asString(record.cwd) ?? '') ||
+    (record.type === 'session' && /^openclaw/.test(asString(record.id) ?? '')) ||
+    /^(?:openclaw[:.]|model-snapshot$)/.test(asString(record.customType) ?? '') ||
+    message.model === RELAYED ||
+    (message.role === 'user' && showsOpenClaw(textOf(message.content)))
+  );
+}
+
+function describe(session: Session, record: JsonObject): void {
+  if (isOpenClawRecord(record)) session.source = 'openclaw';
+  if (record.type === 'session_info') session.title = asString(record.name);
+  if (record.type !== 'session' || session.id !== undefined) return;
+  session.id = asString(record.id);
+  session.project = asString(record.cwd);
+  session.createdAt = toIsoTime(record.timestamp);
+  // The parent is named by its file: `<time>_<id>.jsonl` in pi, `<id>.jsonl` in OpenClaw.
+  const parentFile = asString(record.parentSession ?? record.branchedFrom)?.split(/[\\/]/);
+  session.parentId = parentFile?.at(-1)?.replace(/^\d{4}-[\dTZ-]+_|\.jsonl.*$/gs, '');
+}
+
+async function* readSession(file: TranscriptFile, source: 'pi' | 'openclaw'): AsyncGenerator<TranscriptEvent> {
+  const passes = new Passes(file);
+  const tree = new EntryTree();
+  const session: Session = { source };
+  await passes.first((entry) => {
+    describe(session, entry.record);
+    tree.add(entry);
+  });
+  yield { type: 'session', session };
+
+  const live = tree.livePositions();
+  const timeline = new Timeline();
+  const unknown = new UnknownTypes();
+  let lastReply = '';
+  for await (const { position, record } of passes.again()) {
+    if (SILENT.has(record.type)) continue;
+    const message = asObject(record.message);
+    const id = asString(record.id) ?? hashJson(record).slice(0, 16);
+    const createdAt = toIsoTime(record.timestamp, file.timeZone) ?? toIsoTime(message.timestamp);
+    const fields = { id, createdAt, superseded: !live.has(position) };
+    if (record.type === 'compaction' && live.has(position)) {
+      const text = textOf(record.summary).trim();
+      yield timeline.summary(tree.firstKept.get(position) ?? position, { id, text, createdAt });
+    } else if (record.type === 'compaction' || record.type === 'branch_summary') {
+      // These describe an abandoned branch, so there is no live range for them to cover.
+      yield* timeline.message(position, { ...fields, role: 'system', parts: textParts('context', record.summary) });
+    } else {
+      const draft = record.type === 'message' ? draftOf(message, session.source === 'openclaw') : undefined;
+      if (!draft) {
+        unknown.add(record.type === 'message' ? message.role : record.type);
+        continue;
+      }
+      const speech = speechOf(draft.parts).trim();
+      if (message.model === RELAYED && speech === lastReply) continue;
+      if (draft.role !== 'tool') lastReply = draft.role === 'assistant' ? speech : '';
+      yield* timeline.message(position, { ...draft, ...fields });
+    }
+  }
+  yield* passes.warnings;
+  yield* unknown.warning();
+}
+
+export const readPi: Reader = (file) => readSession(file, OPENCLAW_PATH.test(file.name) ? 'openclaw' : 'pi');
+export const readOpenClaw: Reader = (file) => readSession(file, 'openclaw');
