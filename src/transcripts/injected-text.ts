@@ -1,8 +1,8 @@
 import { textPart } from './provider-parts.ts';
-import { splitTags } from './readers/split-tags.ts';
+import { tagSplitter } from './readers/agent-logs/injected-tags.ts';
 import type { KnownPart } from './types.ts';
 
-const INJECTED_TAGS = [
+const splitOffTags = tagSplitter([
   'system-reminder',
   'environment_context',
   'environment_details',
@@ -14,13 +14,16 @@ const INJECTED_TAGS = [
   'command-name',
   'command-message',
   'active_memory_plugin',
-];
+]);
 const INJECTED_START = /^(?:# AGENTS\.md instructions|\[Request interrupted)/;
 
 /** Parts a user's turn into what the person typed and what their agent's harness added. */
 export function splitInjected(text: string): KnownPart[] {
   if (INJECTED_START.test(text)) return textPart('context', text);
-  return splitTags(text, [...INJECTED_TAGS, 'command-args']).flatMap(({ tag, inner }) =>
-    textPart(tag && tag !== 'command-args' ? 'context' : 'text', inner),
+  const parts = splitOffTags(text);
+  if (!parts.some((part) => part.type === 'context')) return textPart('text', text);
+  // What follows a slash command is the person's own text.
+  return parts.flatMap((part) =>
+    part.type === 'text' ? textPart('text', part.text.replace(/<\/?command-args>/g, '')) : part,
   );
 }

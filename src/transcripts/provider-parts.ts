@@ -1,4 +1,5 @@
 import { asArray, asObject, asString, isObject, isTooDeep, type JsonObject } from './input/json.ts';
+import { toMessage } from './readers/agent-logs/parts.ts';
 import type { KnownPart, Message, Role } from './types.ts';
 
 const DATA_URL = /data:[\w.+/-]{1,100};base64,[\w+/=-]+/g;
@@ -122,10 +123,5 @@ export function providerParts(content: unknown): KnownPart[] {
 
 /** The role and content of a message made of these parts. Nothing, if there are none. */
 export function speak(role: Role, parts: KnownPart[]): Pick<Message, 'role' | 'content'> | undefined {
-  if (parts.length === 0) return undefined;
-  if (parts.every((part) => part.type === 'context')) return { role: 'system', content: parts };
-  return {
-    role,
-    content: parts.every((part) => part.type === 'text') ? parts.map(({ text }) => text).join('\n\n') : parts,
-  };
+  return toMessage({ role, parts });
 }
