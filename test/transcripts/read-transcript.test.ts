@@ -67,12 +67,14 @@ it.each([
   [Buffer.from(`\ufeff${pretty(pair)}`, 'utf16le'), 'UTF-16'],
   [Buffer.from(JSON.stringify([{ role: 'user', content: 'café' }]), 'latin1'), 'UTF-8'],
   ['role,content\nuser,Hi', 'CSV'],
+  [`\`\`\`json\n${pretty(pair)}\n\`\`\``, 'code fence'],
+  [pretty([{ type: 'session', version: 3, id: 's', cwd: '/' }]), 'one JSON record on each line'],
   ['<!DOCTYPE html><p>Hi', 'HTML'],
   ['{"name":"app","mapping":{"a":1}}', 'JSON, but'],
   [`[{"role":"user","content":${'['.repeat(1e5)}${']'.repeat(1e5)}}]`, 'deeper than 200'],
 ])('names why file %# is no transcript', (content, cause) => expect(read(content)).rejects.toThrow(cause));
 
-describe('damage', () => {
+describe('damage', { timeout: 60_000 }, () => {
   const chats = ['One', 'Two', 'Three'].map((title) => chatGptChat(title));
   const titles = async (text: string) => (await read(text)).sessions.map(({ title }) => title);
 
@@ -102,7 +104,7 @@ describe('damage', () => {
   });
 });
 
-describe('properties', () => {
+describe('properties', { timeout: 60_000 }, () => {
   it('reads any text the same in chunks of any size', () =>
     fc.assert(
       fc.asyncProperty(

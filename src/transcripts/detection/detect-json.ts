@@ -86,6 +86,9 @@ async function detectItems(
     }
     const format = item.type === 'item' && CHAT_FORMATS.find(({ isEntry }) => isEntry(item.value));
     if (format) return format.read(open(format.isEntry), times, file.name);
+    if (item.type === 'item' && AGENT_LOGS.some(([matches]) => matches([item.value]))) {
+      damage = "it is an agent's log that was reformatted (write one JSON record on each line)";
+    }
     if (item.type === 'warning' && !item.message.includes('not a JSON object')) damage ??= item.message;
     if (++count > SAMPLE_SIZE * 10) break;
   }

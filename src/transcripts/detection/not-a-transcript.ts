@@ -19,12 +19,14 @@ export function whyNoText(head: Buffer): string | undefined {
   const start = head.toString('latin1', 0, 4096);
   if (/^(?:\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4})/.test(start)) return 'it is UTF-16 text (save it as UTF-8)';
   if (start.startsWith('%PDF')) return 'it is a PDF';
-  if (start.includes('\0')) return 'it is binary data';
+  // Text may have a stray NUL.
+  if (start.split('\0').length > 2) return 'it is binary data';
   return head.toString().trim() === '' ? 'it is empty' : undefined;
 }
 
 /** What a text file that no reader took seems to be. */
 export function describeText(text: string): string {
+  if (/^\s*```\w*\s+[{[]/.test(text)) return 'it is JSON inside a code fence (remove the lines of backticks)';
   if (/^\s*<(?:!doctype|html|\?xml|head|body)/i.test(text)) {
     return 'it is HTML or XML (from a ChatGPT export, import conversations.json)';
   }

@@ -47,6 +47,11 @@ function parse(value: unknown, timeZone: string): DateTime | undefined {
 
 /** Epoch seconds or milliseconds, or a date that starts with its year or names its month, as UTC ISO 8601. */
 export function toIsoTime(value: unknown, timeZone = 'UTC'): string | undefined {
+  // Nearly all times are written this way, and Date reads them many times faster. It would roll 30 February over.
+  if (typeof value === 'string' && /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{3})?Z$/.test(value)) {
+    const iso: string | null = new Date(value).toJSON();
+    if (iso?.startsWith(value.slice(0, 10))) return iso;
+  }
   const time = parse(value, timeZone)?.toUTC();
   return time?.isValid && time.year >= 0 && time.year <= 9999 ? (time.toISO() ?? undefined) : undefined;
 }

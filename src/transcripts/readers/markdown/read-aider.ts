@@ -10,7 +10,7 @@ interface Turn extends Marker {
 }
 
 const START = /^# aider chat started at /i;
-const USER = /^####(?: |$)/;
+const USER = /^####(?:\s|$)/;
 const TOOL = /^>(?: |$)/;
 const NOTICE = /^> (?:\$ aider|Aider v\d|Applied edit to |Added \S+ to the chat)/i;
 
