@@ -1,0 +1,43 @@
+import Sqlite from 'better-sqlite3';
+import { type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
+import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
+import { packagePath } from '../support/package-path.ts';
+
+export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
+
+export function openDatabase(path: string): Database {
+  const client = new Sqlite(path);
+  client.pragma('journal_mode = WAL');
+  // In WAL mode only FULL syncs each commit, and a write is acknowledged as durable.
+  client.pragma('synchronous = FULL');
+  client.pragma('foreign_keys = ON');
+  client.pragma('secure_delete = ON');
+  const db = drizzle({ client });
+  migrate(db, { migrationsFolder: packagePath('migrations') });
+  return db;
+}
+
+/** Wraps a builder of prepared statements so that it runs once for each database. */
+export function prepared<Statements>(prepare: (db: Database) => Statements): (db: Database) => Statements {
+  const cache = new WeakMap<Database, Statements>();
+  return (db) => {
+    const statements = cache.get(db) ?? prepare(db);
+    cache.set(db, statements);
+    return statements;
+  };
+}
+
+/** `column IN list`, with the list bound as one JSON value, so that its length is not limited. */
+export function inJson(column: SQLWrapper, list: unknown[] | SQLWrapper): SQL {
+  return sql`${column} in (select value from json_each(${Array.isArray(list) ? JSON.stringify(list) : list}))`;
+}
+
+export function transaction<Result>(db: Database, work: () => Result): Result {
+  return db.$client.transaction(work)();
+}
+
+/** Deleted rows are zeroed in the database file, but their old pages stay in the log until it is emptied. */
+export function emptyLog(db: Database): void {
+  db.$client.pragma('wal_checkpoint(TRUNCATE)');
+}

@@ -1,0 +1,40 @@
+import { contentId, hashMessage } from '../transcripts/content-ids.ts';
+import type { Message, Role } from '../transcripts/types.ts';
+
+/** A message in the form that the archive stores. Imports encode in a worker, off the main thread. */
+export interface EncodedMessage {
+  id: string;
+  role: Role;
+  name: string | null;
+  createdAt?: number;
+  hash: string;
+  model: string | null;
+  usage: string | null;
+  content: string;
+  superseded: boolean;
+}
+
+/** Encodes one session's messages in order. `isTaken` keeps derived ids clear of those already stored. */
+export function messageEncoder(isTaken?: (id: string) => boolean): (message: Message) => EncodedMessage {
+  const occurrences = new Map<string, number>();
+  const deriveId = (hash: string): string => {
+    let occurrence = (occurrences.get(hash) ?? 0) + 1;
+    while (isTaken?.(contentId(hash, occurrence))) occurrence++;
+    occurrences.set(hash, occurrence);
+    return contentId(hash, occurrence);
+  };
+  return (message) => {
+    const hash = hashMessage(message);
+    return {
+      id: message.id ?? deriveId(hash),
+      role: message.role,
+      name: message.name ?? null,
+      createdAt: message.createdAt ? Date.parse(message.createdAt) : undefined,
+      hash,
+      model: message.model ?? null,
+      usage: message.usage ? JSON.stringify(message.usage) : null,
+      content: JSON.stringify(message.content),
+      superseded: message.superseded ?? false,
+    };
+  };
+}

@@ -1,0 +1,93 @@
+import { and, eq, getTableColumns, isNotNull, isNull, sql } from 'drizzle-orm';
+import { type Database, inJson, prepared } from './database.ts';
+import { enqueueEntry } from './index-queue.ts';
+import { type EntryRow, entries, type SessionRow } from './schema.ts';
+
+const { content: _content, ...headColumns } = getTableColumns(entries);
+/** An entry without its content. */
+export type EntryHead = Omit<EntryRow, 'content'>;
+export type NewEntry = Omit<EntryRow, 'key' | 'sessionKey'>;
+
+const { placeholder } = sql;
+const statements = prepared((db) => ({
+  versions: db
+    .select(headColumns)
+    .from(entries)
+    .where(and(eq(entries.sessionKey, placeholder('sessionKey')), eq(entries.id, placeholder('id'))))
+    .prepare(),
+  heads: db
+    .select(headColumns)
+    .from(entries)
+    .where(inJson(entries.key, placeholder('keys')))
+    .prepare(),
+  live: db
+    .select()
+    .from(entries)
+    .where(and(inJson(entries.key, placeholder('keys')), isNull(entries.supersededAt)))
+    .prepare(),
+  insert: db
+    .insert(entries)
+    .values({
+      sessionKey: placeholder('sessionKey'),
+      kind: placeholder('kind'),
+      id: placeholder('id'),
+      position: placeholder('position'),
+      role: placeholder('role'),
+      name: placeholder('name'),
+      createdAt: placeholder('createdAt'),
+      supersededAt: placeholder('supersededAt'),
+      hash: placeholder('hash'),
+      model: placeholder('model'),
+      usage: placeholder('usage'),
+      coversFrom: placeholder('coversFrom'),
+      coversTo: placeholder('coversTo'),
+      content: placeholder('content'),
+    })
+    .prepare(),
+}));
+
+/** Every stored version of the message with this id, or of the summary. */
+export function entryVersions(db: Database, sessionKey: number, id: string, of: 'message' | 'summary'): EntryHead[] {
+  const versions = statements(db).versions.all({ sessionKey, id });
+  return versions.filter((entry) => (entry.kind === 'summary') === (of === 'summary'));
+}
+
+export function isLive(entry: EntryHead): boolean {
+  return entry.supersededAt === null;
+}
+
+export function entryHeads(db: Database, keys: number[]): EntryHead[] {
+  return statements(db).heads.all({ keys: JSON.stringify(keys) });
+}
+
+export function liveEntries(db: Database, keys: number[]): EntryRow[] {
+  return statements(db).live.all({ keys: JSON.stringify(keys) });
+}
+
+/** The conversation as it stands, in order and without content. */
+export function liveHeads(db: Database, sessionKey: number): Pick<EntryRow, 'key' | 'hash' | 'role' | 'createdAt'>[] {
+  return db
+    .select({ key: entries.key, hash: entries.hash, role: entries.role, createdAt: entries.createdAt })
+    .from(entries)
+    .where(and(eq(entries.sessionKey, sessionKey), isNotNull(entries.position), isNull(entries.supersededAt)))
+    .orderBy(entries.position)
+    .all();
+}
+
+export function insertEntry(db: Database, session: SessionRow, entry: NewEntry): number {
+  const key = Number(statements(db).insert.run({ ...entry, sessionKey: session.key }).lastInsertRowid);
+  if (entry.supersededAt === null) enqueueEntry(db, session.spaceKey, { ...entry, key }, 'new');
+  return key;
+}
+
+/** Takes an entry out of the conversation and the index, or puts it back. It stays in the archive either way. */
+export function setSuperseded(
+  db: Database,
+  session: SessionRow,
+  entry: Pick<EntryRow, 'key' | 'createdAt' | 'role'>,
+  superseded: boolean,
+): void {
+  const supersededAt = superseded ? sql`(select max(${entries.key}) from ${entries})` : null;
+  db.update(entries).set({ supersededAt }).where(eq(entries.key, entry.key)).run();
+  enqueueEntry(db, session.spaceKey, entry, 'changed');
+}

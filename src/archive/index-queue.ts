@@ -1,0 +1,121 @@
+import { and, count, desc, eq, isNull, max, min, type SQL, sql } from 'drizzle-orm';
+import { type Database, inJson, prepared, transaction } from './database.ts';
+import { type EntryRow, entries, type IndexStage, indexStages, indexTasks, indexVersions, sessions } from './schema.ts';
+
+export interface IndexBatch {
+  sequences: number[];
+  /** Entries whose rows must leave the index. */
+  staleKeys: number[];
+  /** Entries whose rows must enter it. */
+  entries: EntryRow[];
+}
+
+const ofLane = (spaceKey: number, stage: IndexStage): SQL | undefined =>
+  and(eq(indexTasks.stage, stage), eq(indexTasks.spaceKey, spaceKey));
+
+// Replacing a task gives it a new sequence number, so a batch that is under way cannot complete it by mistake.
+const insertTask = prepared((db) =>
+  db.$client.prepare(
+    'insert or replace into index_tasks (space_key, stage, entry_key, created_at, stale) values (?, ?, ?, ?, ?)',
+  ),
+);
+
+/** Call it in the transaction that changes the entry. */
+export function enqueueEntry(
+  db: Database,
+  spaceKey: number,
+  entry: Pick<EntryRow, 'key' | 'createdAt' | 'role'>,
+  change: 'new' | 'changed',
+): void {
+  for (const stage of indexStages) {
+    if (stage === 'vectors' && entry.role === 'tool') continue;
+    insertTask(db).run(spaceKey, stage, entry.key, entry.createdAt, Number(change === 'changed'));
+  }
+}
+
+function enqueueWhere(db: Database, stage: IndexStage, stale: boolean, condition: SQL | undefined): void {
+  db.run(sql`insert or replace into ${indexTasks} (space_key, stage, entry_key, created_at, stale)
+    select ${sessions.spaceKey}, ${stage}, ${entries.key}, ${entries.createdAt}, ${Number(stale)}
+    from ${sessions} join ${entries} on ${entries.sessionKey} = ${sessions.key}
+    where ${and(condition, isNull(entries.supersededAt))}`);
+}
+
+export function enqueueSession(db: Database, sessionKey: number): void {
+  for (const stage of indexStages) enqueueWhere(db, stage, true, eq(sessions.key, sessionKey));
+}
+
+export function indexVersion(db: Database, spaceKey: number, stage: IndexStage): string | undefined {
+  const ofStage = and(eq(indexVersions.spaceKey, spaceKey), eq(indexVersions.stage, stage));
+  return db.select().from(indexVersions).where(ofStage).get()?.version;
+}
+
+/** Queues all of a space for an empty index of this version. */
+export function enqueueRebuild(db: Database, spaceKey: number, stage: IndexStage, version: string): void {
+  transaction(db, () => {
+    enqueueWhere(db, stage, false, eq(sessions.spaceKey, spaceKey));
+    db.insert(indexVersions)
+      .values({ spaceKey, stage, version })
+      .onConflictDoUpdate({ target: [indexVersions.spaceKey, indexVersions.stage], set: { version } })
+      .run();
+  });
+}
+
+/** The newest waiting entries, up to a number and a size. They stay queued until `completeBatch`. */
+export function claimBatch(
+  db: Database,
+  spaceKey: number,
+  stage: IndexStage,
+  limit: { entries: number; bytes: number },
+): IndexBatch {
+  const tasks = db
+    .select({
+      sequence: indexTasks.sequence,
+      entryKey: indexTasks.entryKey,
+      stale: indexTasks.stale,
+      bytes: sql<number | null>`octet_length(${entries.content})`,
+    })
+    .from(indexTasks)
+    .leftJoin(entries, eq(entries.key, indexTasks.entryKey))
+    .where(ofLane(spaceKey, stage))
+    .orderBy(desc(indexTasks.createdAt), desc(indexTasks.sequence))
+    .limit(limit.entries)
+    .all();
+  let bytes = 0;
+  const claimed = tasks.filter((task) => {
+    const fits = bytes < limit.bytes;
+    bytes += task.bytes ?? 0;
+    return fits;
+  });
+  const sequences = claimed.map((task) => task.sequence);
+  // After a crash between the index's commit and ours, the retry must not add the same rows twice.
+  db.update(indexTasks).set({ stale: true }).where(inJson(indexTasks.sequence, sequences)).run();
+  const keys = claimed.map((task) => task.entryKey);
+  return {
+    sequences,
+    staleKeys: claimed.filter((task) => task.stale).map((task) => task.entryKey),
+    entries: db
+      .select()
+      .from(entries)
+      .where(and(inJson(entries.key, keys), isNull(entries.supersededAt)))
+      .all(),
+  };
+}
+
+export function completeBatch(db: Database, batch: IndexBatch): void {
+  db.delete(indexTasks).where(inJson(indexTasks.sequence, batch.sequences)).run();
+}
+
+export function countTasks(db: Database, spaceKey: number, stage: IndexStage): number {
+  return db.select({ count: count() }).from(indexTasks).where(ofLane(spaceKey, stage)).get()?.count ?? 0;
+}
+
+/** The sequence number of the task that has waited longest, or of the latest. Undefined when none waits. */
+export function edgeTask(
+  db: Database,
+  spaceKey: number,
+  stage: IndexStage,
+  edge: 'first' | 'last',
+): number | undefined {
+  const sequence = (edge === 'first' ? min : max)(indexTasks.sequence);
+  return db.select({ sequence }).from(indexTasks).where(ofLane(spaceKey, stage)).get()?.sequence ?? undefined;
+}

@@ -1,0 +1,76 @@
+import { and, asc, desc, eq, gt, isNotNull, isNull, lt, type SQL, sql } from 'drizzle-orm';
+import { type Database, inJson } from './database.ts';
+import { type EntryRow, entries } from './schema.ts';
+
+export interface MessagePaging {
+  limit: number;
+  /** The key of the previous page's last message. */
+  after?: number;
+}
+
+export interface MessagePage {
+  messages: EntryRow[];
+  /** Set when more follow. */
+  lastKey?: number;
+}
+
+/** A page ends early past this size, but never before `ALWAYS_PAGED` messages. */
+const PAGE_BYTES = 16 * 2 ** 20;
+const ALWAYS_PAGED = 200;
+
+export function positionOf(key: number | null): SQL {
+  return sql`(select position from ${entries} where key = ${key})`;
+}
+
+export function pageMessages(db: Database, sessionKey: number, paging: MessagePaging, condition?: SQL): MessagePage {
+  const { after, limit } = paging;
+  const isLater = after ? sql`(${entries.position}, ${entries.key}) > (${positionOf(after)}, ${after})` : undefined;
+  const heads = db
+    .select({ key: entries.key, bytes: sql<number>`octet_length(${entries.content})` })
+    .from(entries)
+    .where(and(eq(entries.sessionKey, sessionKey), isNotNull(entries.position), isLater, condition))
+    .orderBy(entries.position, entries.key)
+    .limit(limit + 1)
+    .all();
+  const keys: number[] = [];
+  let bytes = 0;
+  for (const head of heads.slice(0, limit)) {
+    if (bytes > PAGE_BYTES && keys.length >= ALWAYS_PAGED) break;
+    bytes += head.bytes;
+    keys.push(head.key);
+  }
+  return {
+    messages: db.select().from(entries).where(inJson(entries.key, keys)).orderBy(entries.position, entries.key).all(),
+    lastKey: heads.length > keys.length ? keys.at(-1) : undefined,
+  };
+}
+
+export function readMessages(
+  db: Database,
+  sessionKey: number,
+  options: MessagePaging & { includeSuperseded?: boolean; fromKey?: number },
+): MessagePage {
+  const condition = and(
+    options.includeSuperseded ? undefined : isNull(entries.supersededAt),
+    options.fromKey ? sql`${entries.position} >= ${positionOf(options.fromKey)}` : undefined,
+  );
+  return pageMessages(db, sessionKey, options, condition);
+}
+
+/** The `count` messages next to a position, in conversation order. */
+export function adjacentMessages(
+  db: Database,
+  { sessionKey, position }: { sessionKey: number; position: number },
+  side: 'before' | 'after',
+  count: number,
+): EntryRow[] {
+  const [isOnSide, outwards] = side === 'before' ? [lt, desc] : [gt, asc];
+  const rows = db
+    .select()
+    .from(entries)
+    .where(and(eq(entries.sessionKey, sessionKey), isOnSide(entries.position, position), isNull(entries.supersededAt)))
+    .orderBy(outwards(entries.position))
+    .limit(count)
+    .all();
+  return side === 'before' ? rows.reverse() : rows;
+}

@@ -1,0 +1,168 @@
+import { eq, sql } from 'drizzle-orm';
+import { type Database, transaction } from './database.ts';
+import type { EncodedMessage } from './encode-message.ts';
+import { type EntryHead, entryHeads, entryVersions, insertEntry, isLive, liveHeads, setSuperseded } from './entries.ts';
+import { enqueueEntry } from './index-queue.ts';
+import { lastPosition, makeRoom } from './positions.ts';
+import { entries, type SessionRow, sessions } from './schema.ts';
+
+/**
+ * - `replace`: the messages are the whole conversation. `finish` supersedes the stored ones that they lack.
+ * - `merge`: they are some of it, in order, and perhaps an older copy.
+ * - `append`: they are the latest word, and new ones go at the end.
+ */
+export type WriteMode = 'replace' | 'merge' | 'append';
+
+/** Brings a stored session in line with a stream of messages, at a cost that follows what changed. */
+export class SessionWriter {
+  readonly session: SessionRow;
+  /** Messages that were new, or new versions. */
+  added = 0;
+  /** The last message written that is part of the conversation. */
+  lastLiveKey?: number;
+  readonly #db: Database;
+  readonly #mode: WriteMode;
+  readonly #kept = new Set<number>();
+  /** The message after which new ones go. */
+  #cursor = { key: 0, position: 0 };
+  /** What a message without a time takes: that of the one before it. */
+  #time: number;
+  #unplaced: EncodedMessage[] = [];
+  #change = { count: 0, first: Infinity, last: -Infinity };
+
+  constructor(db: Database, session: SessionRow, mode: WriteMode, defaultTime: number) {
+    this.#db = db;
+    this.session = session;
+    this.#mode = mode;
+    this.#time = defaultTime;
+  }
+
+  write(messages: EncodedMessage[]): void {
+    transaction(this.#db, () => {
+      // Another write may have shifted the positions since the last batch.
+      this.#cursor.position =
+        this.#mode === 'append'
+          ? lastPosition(this.#db, this.session.key)
+          : (entryHeads(this.#db, [this.#cursor.key])[0]?.position ?? 0);
+      const batchIds = new Set<string>();
+      for (const message of messages) {
+        if (batchIds.has(message.id)) this.#placeNew();
+        batchIds.add(message.id);
+        this.#time = message.createdAt ?? this.#time;
+        if (this.#versionsOf(message).length === 0) this.#unplaced.push(this.#timed(message));
+        else this.#reconcile(message);
+      }
+      this.#placeNew();
+      this.#saveTotals();
+    });
+  }
+
+  finish(): void {
+    if (this.#mode !== 'replace') return;
+    transaction(this.#db, () => {
+      for (const entry of liveHeads(this.#db, this.session.key)) {
+        if (!this.#kept.has(entry.key)) this.#setSuperseded(entry, true);
+      }
+      this.#saveTotals();
+    });
+  }
+
+  #versionsOf(message: EncodedMessage): EntryHead[] {
+    return entryVersions(this.#db, this.session.key, message.id, 'message');
+  }
+
+  #timed(message: EncodedMessage): EncodedMessage {
+    return { ...message, createdAt: message.createdAt ?? this.#time };
+  }
+
+  #reconcile(message: EncodedMessage): void {
+    this.#placeNew();
+    const versions = this.#versionsOf(message);
+    const live = versions.find(isLive);
+    const same = live?.hash === message.hash ? live : versions.find((version) => version.hash === message.hash);
+    const movedBack = this.#mode === 'replace' && live && Number(live.position) <= this.#cursor.position;
+
+    if (same && (this.#mode === 'merge' || message.superseded || (same === live && !movedBack))) {
+      // An older copy of an edited message must not undo the edit, or two files would take turns for ever.
+      const current = live ?? same;
+      if (current === same) this.#refresh(same, message);
+      if (isLive(current) === message.superseded) this.#setSuperseded(current, message.superseded);
+      this.#pass(current.key, Number(current.position), message);
+      return;
+    }
+    if (live) this.#setSuperseded(live, true);
+    if (live && !movedBack)
+      this.#insert({ ...message, createdAt: message.createdAt ?? live.createdAt }, Number(live.position));
+    else this.#unplaced.push(this.#timed(message));
+  }
+
+  /** Takes over a time, model or usage that has changed or become known. */
+  #refresh(stored: EntryHead, message: EncodedMessage): void {
+    const createdAt = message.createdAt ?? stored.createdAt;
+    const model = message.model ?? stored.model;
+    const usage = message.usage ?? stored.usage;
+    if (createdAt === stored.createdAt && model === stored.model && usage === stored.usage) return;
+    this.#db.update(entries).set({ createdAt, model, usage }).where(eq(entries.key, stored.key)).run();
+    if (createdAt === stored.createdAt) return;
+    enqueueEntry(this.#db, this.session.spaceKey, { ...stored, createdAt }, 'changed');
+    this.#noteTime(createdAt);
+  }
+
+  #placeNew(): void {
+    if (this.#unplaced.length === 0) return;
+    const step = makeRoom(this.#db, this.session.key, this.#cursor.position, this.#unplaced.length);
+    for (const message of this.#unplaced) this.#insert(message, this.#cursor.position + step);
+    this.#unplaced = [];
+  }
+
+  #insert(message: EncodedMessage, position: number): void {
+    const isNote = this.session.source === 'notes';
+    const createdAt = message.createdAt ?? this.#time;
+    const key = insertEntry(this.#db, this.session, {
+      ...message,
+      kind: isNote ? 'note' : 'message',
+      role: isNote ? null : message.role,
+      position,
+      createdAt,
+      supersededAt: message.superseded ? 0 : null,
+      coversFrom: null,
+      coversTo: null,
+    });
+    this.added++;
+    if (!message.superseded) this.#change.count++;
+    this.#noteTime(createdAt);
+    this.#pass(key, position, message);
+  }
+
+  #pass(key: number, position: number, message: EncodedMessage): void {
+    if (position >= this.#cursor.position) this.#cursor = { key, position };
+    if (this.#mode === 'replace') this.#kept.add(key);
+    if (!message.superseded) this.lastLiveKey = key;
+  }
+
+  #setSuperseded(entry: Pick<EntryHead, 'key' | 'createdAt' | 'role'>, superseded: boolean): void {
+    setSuperseded(this.#db, this.session, entry, superseded);
+    this.#change.count += superseded ? -1 : 1;
+  }
+
+  #noteTime(time: number): void {
+    this.#change.first = Math.min(this.#change.first, time);
+    this.#change.last = Math.max(this.#change.last, time);
+  }
+
+  #saveTotals(): void {
+    const { count, first, last } = this.#change;
+    this.#change = { count: 0, first: Infinity, last: -Infinity };
+    if (count === 0 && first === Infinity) return;
+    const { createdAt, updatedAt, messageCount } = sessions;
+    const times = first < Infinity && {
+      createdAt: sql`min(${createdAt}, ${first})`,
+      updatedAt: sql`iif(${messageCount} = 0, ${last}, max(${updatedAt}, ${last}))`,
+    };
+    this.#db
+      .update(sessions)
+      .set({ messageCount: sql`${messageCount} + ${count}`, ...times })
+      .where(eq(sessions.key, this.session.key))
+      .run();
+  }
+}

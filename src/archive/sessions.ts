@@ -1,0 +1,111 @@
+import { and, count, desc, eq, isNull, or, type SQL, sql } from 'drizzle-orm';
+import type { SessionDetails, Source } from '../transcripts/types.ts';
+import { type Database, inJson, transaction } from './database.ts';
+import { enqueueSession } from './index-queue.ts';
+import { entries, type SessionRow, sessions } from './schema.ts';
+
+export interface SessionFilter {
+  ids?: string[];
+  sources?: Source[];
+  /** A project's path, a folder above it, or its last folder name. */
+  projects?: string[];
+}
+
+export function findSession(db: Database, spaceKey: number, id: string): SessionRow | undefined {
+  return db
+    .select()
+    .from(sessions)
+    .where(and(eq(sessions.spaceKey, spaceKey), eq(sessions.id, id)))
+    .get();
+}
+
+export function sessionsByKey(db: Database, keys: number[]): SessionRow[] {
+  return db.select().from(sessions).where(inJson(sessions.key, keys)).all();
+}
+
+export function sessionsFromOrigin(db: Database, spaceKey: number, origin: string): SessionRow[] {
+  return db
+    .select()
+    .from(sessions)
+    .where(and(eq(sessions.spaceKey, spaceKey), eq(sessions.origin, origin)))
+    .all();
+}
+
+/** `createdAt` and `updatedAt` follow the messages once there are some. */
+export function createSession(
+  db: Database,
+  spaceKey: number,
+  session: { id: string; source: Source; createdAt?: string },
+): SessionRow {
+  const createdAt = session.createdAt ? Date.parse(session.createdAt) : Date.now();
+  const values = { spaceKey, id: session.id, source: session.source, createdAt, updatedAt: createdAt };
+  return db.insert(sessions).values(values).returning().get();
+}
+
+/** Fields that are absent keep their value. */
+export function updateSession(db: Database, key: number, details: SessionDetails & { origin?: string }): void {
+  const { title, project, gitBranch, parentId, origin } = details;
+  const changes = { title, project, gitBranch, parentId, origin };
+  if (Object.values(changes).every((value) => value === undefined)) return;
+  db.update(sessions).set(changes).where(eq(sessions.key, key)).run();
+}
+
+export function deleteSession(db: Database, key: number): void {
+  transaction(db, () => {
+    enqueueSession(db, key);
+    db.delete(sessions).where(eq(sessions.key, key)).run();
+  });
+}
+
+function inProject(project: string): SQL {
+  const folder = project.replaceAll('\\', '/').replace(/\/$/, '');
+  const stored = sql`(rtrim(replace(${sessions.project}, '\\', '/'), '/') || '/')`;
+  return sql`(instr(${stored}, ${`${folder}/`}) = 1 or substr(${stored}, -length(${`/${folder}/`})) = ${`/${folder}/`})`;
+}
+
+function matching(spaceKey: number, { ids, sources, projects }: SessionFilter): SQL | undefined {
+  return and(
+    eq(sessions.spaceKey, spaceKey),
+    ids && inJson(sessions.id, ids),
+    sources && inJson(sessions.source, sources),
+    projects && or(...projects.map(inProject)),
+  );
+}
+
+export function matchingSessionKeys(db: Database, spaceKey: number, filter: SessionFilter): number[] {
+  const rows = db.select({ key: sessions.key }).from(sessions).where(matching(spaceKey, filter)).all();
+  return rows.map((row) => row.key);
+}
+
+/** Most recently active first. `after` is the `[updatedAt, key]` of the previous page's last session. */
+export function listSessions(
+  db: Database,
+  spaceKey: number,
+  options: SessionFilter & { limit: number; after?: [number, number] },
+): SessionRow[] {
+  const { after, limit } = options;
+  const isOlder = after && sql`(${sessions.updatedAt}, ${sessions.key}) < (${after[0]}, ${after[1]})`;
+  return db
+    .select()
+    .from(sessions)
+    .where(and(matching(spaceKey, options), isOlder))
+    .orderBy(desc(sessions.updatedAt), desc(sessions.key))
+    .limit(limit)
+    .all();
+}
+
+export function countSpace(db: Database, spaceKey: number): { sessions: number; messages: number; summaries: number } {
+  const inSpace = eq(sessions.spaceKey, spaceKey);
+  const totals = db
+    .select({ sessions: count(), messages: sql<number>`total(${sessions.messageCount})` })
+    .from(sessions)
+    .where(inSpace)
+    .get();
+  const summaries = db
+    .select({ count: count() })
+    .from(sessions)
+    .innerJoin(entries, eq(entries.sessionKey, sessions.key))
+    .where(and(inSpace, isNull(entries.position), eq(entries.kind, 'summary'), isNull(entries.supersededAt)))
+    .get();
+  return { sessions: totals?.sessions ?? 0, messages: totals?.messages ?? 0, summaries: summaries?.count ?? 0 };
+}

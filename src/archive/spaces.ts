@@ -1,0 +1,23 @@
+import { eq, sql } from 'drizzle-orm';
+import { type Database, prepared } from './database.ts';
+import { spaces } from './schema.ts';
+
+const byName = prepared((db) =>
+  db
+    .select({ key: spaces.key })
+    .from(spaces)
+    .where(eq(spaces.name, sql.placeholder('name')))
+    .prepare(),
+);
+
+export function findSpace(db: Database, name: string): number | undefined {
+  return byName(db).get({ name })?.key;
+}
+
+export function createSpace(db: Database, name: string): number {
+  return db.insert(spaces).values({ name }).returning().get().key;
+}
+
+export function listSpaces(db: Database): { key: number; name: string }[] {
+  return db.select().from(spaces).orderBy(spaces.name).all();
+}

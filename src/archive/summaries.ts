@@ -1,0 +1,89 @@
+import { and, between, eq, gte, isNull, lt, or } from 'drizzle-orm';
+import { hashJson } from '../support/hash.ts';
+import { Problem } from '../support/problem.ts';
+import type { Summary } from '../transcripts/types.ts';
+import { type Database, transaction } from './database.ts';
+import { type EntryHead, entryHeads, entryVersions, insertEntry, isLive, setSuperseded } from './entries.ts';
+import { adjacentMessages, type MessagePage, type MessagePaging, pageMessages, positionOf } from './messages.ts';
+import { type EntryRow, entries, type SessionRow } from './schema.ts';
+
+export interface StoredSummary extends EntryRow {
+  firstMessageId: string | null;
+  lastMessageId: string | null;
+}
+
+function namedMessage(db: Database, session: SessionRow, id: string): EntryHead {
+  const versions = entryVersions(db, session.key, id, 'message');
+  const message = versions.find(isLive) ?? versions.at(-1);
+  if (!message) throw new Problem(422, `The summary names the message "${id}", which session "${session.id}" lacks.`);
+  return message;
+}
+
+/**
+ * Stores a summary, or finds it stored. One with a known id and another text becomes the current version.
+ * `previousKey` is the last message that it covers when it names none.
+ */
+export function saveSummary(
+  db: Database,
+  session: SessionRow,
+  summary: Summary,
+  options: { previousKey?: number; mayBeOlderCopy?: boolean },
+): { id: string; isNew: boolean } {
+  const { text, firstMessageId, lastMessageId } = summary;
+  const last = lastMessageId ? namedMessage(db, session, lastMessageId) : entryHeads(db, [options.previousKey ?? 0])[0];
+  const first = firstMessageId
+    ? namedMessage(db, session, firstMessageId)
+    : last && adjacentMessages(db, { sessionKey: session.key, position: 0 }, 'after', 1)[0];
+  if (firstMessageId && Number(first?.position) > Number(last?.position)) {
+    throw new Problem(422, `The summary's first message "${firstMessageId}" comes after its last, "${last?.id}".`);
+  }
+  // Only what the caller gave goes into the hash: the session may have grown since the same summary was first sent.
+  const hash = hashJson([text, firstMessageId ?? null, lastMessageId ?? null]);
+  const id = summary.id ?? hash.slice(0, 16);
+  const versions = entryVersions(db, session.key, id, 'summary');
+  if (versions.some((version) => version.hash === hash && (isLive(version) || options.mayBeOlderCopy))) {
+    return { id, isNew: false };
+  }
+  transaction(db, () => {
+    for (const version of versions.filter(isLive)) setSuperseded(db, session, version, true);
+    insertEntry(db, session, {
+      kind: 'summary',
+      id,
+      position: null,
+      role: null,
+      name: null,
+      createdAt: summary.createdAt ? Date.parse(summary.createdAt) : (last?.createdAt ?? session.createdAt),
+      supersededAt: null,
+      hash,
+      model: null,
+      usage: null,
+      coversFrom: first?.key ?? null,
+      coversTo: last?.key ?? null,
+      content: JSON.stringify(text),
+    });
+  });
+  return { id, isNew: true };
+}
+
+/** A session's current summaries, oldest first; or just the one with this id. */
+export function listSummaries(db: Database, sessionKey: number, id?: string): StoredSummary[] {
+  const isSummary = and(isNull(entries.position), eq(entries.kind, 'summary'), isNull(entries.supersededAt));
+  const rows = db
+    .select()
+    .from(entries)
+    .where(and(eq(entries.sessionKey, sessionKey), isSummary, id === undefined ? undefined : eq(entries.id, id)))
+    .orderBy(entries.key)
+    .all();
+  const idOf = (key: number | null): string | null => entryHeads(db, [key ?? 0])[0]?.id ?? null;
+  return rows.map((row) => ({ ...row, firstMessageId: idOf(row.coversFrom), lastMessageId: idOf(row.coversTo) }));
+}
+
+/** The messages that a summary covers, as they stood when it was stored, whatever was edited since. */
+export function readOriginals(db: Database, summary: EntryRow, paging: MessagePaging): MessagePage {
+  const covered = and(
+    between(entries.position, positionOf(summary.coversFrom), positionOf(summary.coversTo)),
+    lt(entries.key, summary.key),
+    or(isNull(entries.supersededAt), gte(entries.supersededAt, summary.key)),
+  );
+  return pageMessages(db, summary.sessionKey, paging, covered);
+}
