@@ -1,0 +1,92 @@
+import { type Connection, MatchQuery, type Table } from '@lancedb/lancedb';
+import type { Table as ArrowTable } from 'apache-arrow';
+import type { Range } from '../text/split-text.ts';
+
+export interface PassageMatch extends Range {
+  entryKey: number;
+  /** BM25 for keywords, cosine similarity for vectors. */
+  score: number;
+}
+
+export interface SearchScope {
+  table: string;
+  /** SQL, applied before the best rows are cut. */
+  filter?: string;
+  limit: number;
+}
+
+const PASSAGE_COLUMNS = ['entry', 'start', 'stop'];
+
+function toMatches(rows: ArrowTable, scoreColumn: string, toScore: (value: number) => number): PassageMatch[] {
+  if (rows.numRows === 0) return [];
+  const [entry, start, stop, score] = [...PASSAGE_COLUMNS, scoreColumn].map((name) => rows.getChild(name)?.toArray());
+  return Array.from({ length: rows.numRows }, (_, row) => ({
+    entryKey: entry[row],
+    start: start[row],
+    end: stop[row],
+    score: toScore(score[row]),
+  }));
+}
+
+/** Searches the tables that the index worker writes. Each is read at one version until `refresh`. */
+export class IndexReader {
+  readonly #connection: Connection;
+  readonly #tables = new Map<string, Table>();
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  async refresh(name: string): Promise<void> {
+    this.#tables.set(name, await this.#connection.openTable(name));
+  }
+
+  has(name: string): boolean {
+    return this.#tables.has(name);
+  }
+
+  async countRows(name: string): Promise<number> {
+    return (await this.#read(name, (table) => table.countRows())) ?? 0;
+  }
+
+  async matchKeywords(terms: string[], { table, filter, limit }: SearchScope): Promise<PassageMatch[]> {
+    if (terms.length === 0) return [];
+    const rows = await this.#read(table, (opened) => {
+      const query = opened.query().fullTextSearch(new MatchQuery(terms.join(' '), 'terms'));
+      if (filter) query.where(filter);
+      return query
+        .select([...PASSAGE_COLUMNS, '_score'])
+        .limit(limit)
+        .toArrow();
+    });
+    return rows ? toMatches(rows, '_score', (score) => score) : [];
+  }
+
+  async matchVector(vector: Float32Array, { table, filter, limit }: SearchScope): Promise<PassageMatch[]> {
+    const rows = await this.#read(table, (opened) => {
+      const query = opened
+        .vectorSearch(vector)
+        .distanceType('dot')
+        .minimumNprobes(20)
+        .maximumNprobes(0)
+        .refineFactor(2);
+      if (filter) query.where(filter);
+      return query
+        .select([...PASSAGE_COLUMNS, '_distance'])
+        .limit(limit)
+        .toArrow();
+    });
+    return rows ? toMatches(rows, '_distance', (distance) => 1 - distance) : [];
+  }
+
+  async #read<Result>(name: string, read: (table: Table) => Promise<Result>): Promise<Result | undefined> {
+    const table = this.#tables.get(name);
+    if (!table) return undefined;
+    try {
+      return await read(table);
+    } catch {
+      // Clean-up may have removed this version's files while it was being read.
+      return read(await this.#connection.openTable(name));
+    }
+  }
+}

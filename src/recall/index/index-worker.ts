@@ -1,0 +1,49 @@
+import { availableParallelism } from 'node:os';
+import type { EntryRow, IndexStage } from '../../archive/schema.ts';
+import type { ModelLocation } from '../../inference/load-model.ts';
+import { lazy } from '../../support/lazy.ts';
+import { sendEvent, serveCalls } from '../../support/serve-calls.ts';
+import { connectIndex } from './layout.ts';
+import { keywordRows, vectorRows } from './rows.ts';
+import { TableWriter } from './table-writer.ts';
+
+export interface IndexWorkerSetup {
+  folder: string;
+  model: ModelLocation;
+}
+
+export interface TableAddress {
+  name: string;
+  stage: IndexStage;
+}
+
+const { folder, model }: IndexWorkerSetup = JSON.parse(String(process.argv[2]));
+const connection = lazy(() => connectIndex(folder, 32));
+const embedder = lazy(async () => {
+  const { loadEmbedder } = await import('../../inference/embedder.ts');
+  return loadEmbedder({ ...model, threads: Math.min(availableParallelism(), 8), onDownload: sendEvent });
+});
+const writers = new Map<string, TableWriter>();
+
+async function writerOf({ name, stage }: TableAddress): Promise<TableWriter> {
+  const writer = writers.get(name) ?? new TableWriter(await connection(), name, stage);
+  writers.set(name, writer);
+  return writer;
+}
+
+const api = {
+  /** Returns how many rows it added. */
+  async write(table: TableAddress, staleKeys: number[], entries: EntryRow[]): Promise<number> {
+    const rows =
+      table.stage === 'keywords'
+        ? keywordRows(entries)
+        : await vectorRows(entries, async (...args) => (await embedder())(...args), model.manifest.dimensions);
+    await (await writerOf(table)).write(staleKeys, rows);
+    return rows.numRows;
+  },
+  async maintain(table: TableAddress, step: 'merge' | 'rewrite' | 'removeOldVersions'): Promise<void> {
+    await (await writerOf(table))[step]();
+  },
+};
+export type IndexWorkerApi = typeof api;
+serveCalls(api);

@@ -1,0 +1,30 @@
+import { type Connection, connect, Session } from '@lancedb/lancedb';
+import type { IndexStage } from '../../archive/schema.ts';
+import type { Manifest } from '../../inference/manifest.ts';
+import { hashJson, hashText } from '../../support/hash.ts';
+import { fold } from '../text/terms.ts';
+
+/** Raise one when its passages, terms or columns change. That stage is then rebuilt from the archive. */
+const LAYOUT = { keywords: 1, vectors: 1 };
+
+export function stageVersion(stage: IndexStage, manifest: Manifest): string {
+  if (stage === 'keywords') return String(LAYOUT.keywords);
+  const { hubId, weights, maxTokens, pooling, passagePrefix } = manifest;
+  return `${LAYOUT.vectors}-${hashJson([hubId, weights, maxTokens, pooling, passagePrefix]).slice(0, 8)}`;
+}
+
+/** Each space has its own tables, so no query can cross spaces and each has its own word statistics. */
+export function tableName(spaceKey: number, stage: IndexStage, version: string): string {
+  return `${spaceKey}-${stage}-${version}`;
+}
+
+/** LanceDB filters are raw SQL, so a name goes into the index and into filters as a hash. */
+export function speakerTag(name: string): string {
+  return hashText(fold(name.trim())).slice(0, 12);
+}
+
+/** Without these caps LanceDB's caches may grow to 7 GB. */
+export function connectIndex(folder: string, cacheMegabytes: number): Promise<Connection> {
+  const session = new Session(BigInt(cacheMegabytes * 2 ** 20), BigInt(32 * 2 ** 20));
+  return connect(folder, {}, session);
+}

@@ -1,0 +1,29 @@
+import { PASSAGE_SIZE } from '../text/passages.ts';
+import { type Range, splitText } from '../text/split-text.ts';
+import { fold, termsOf } from '../text/terms.ts';
+
+/** A stem's last letter may be the stemmer's own: "city" becomes "citi". */
+const spelling = (term: string): string => (/^[a-z]{4,}$/.test(term) ? term.slice(0, -1) : term);
+
+/** The text of a passage. Of a long stretch of tool output, only the part that best matches the query. */
+export function excerpt(text: string, passage: Range, queryTerms: string[]): string {
+  if (passage.end - passage.start <= PASSAGE_SIZE * 1.5) return text.slice(passage.start, passage.end);
+  const pieces = splitText(text, PASSAGE_SIZE, passage).map(({ start, end }) => text.slice(start, end));
+  const folded = pieces.map(fold);
+  const scores = pieces.map(() => 0);
+  for (const term of queryTerms) {
+    const holders = folded.flatMap((piece, index) => (piece.includes(spelling(term)) ? [index] : []));
+    for (const index of holders) scores[index] = Number(scores[index]) + 1 / holders.length;
+  }
+  // Substrings are a quick first sieve. Whole terms then decide among the few best.
+  const [best] = pieces
+    .map((piece, index) => ({ piece, score: Number(scores[index]) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, 4)
+    .map(({ piece, score }) => {
+      const terms = new Set(termsOf(piece));
+      return { piece, score: score + queryTerms.filter((term) => terms.has(term)).length };
+    })
+    .sort((a, b) => b.score - a.score);
+  return best?.piece ?? '';
+}

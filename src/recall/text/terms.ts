@@ -1,0 +1,75 @@
+import { stemmer } from 'stemmer';
+import { stopWords } from './stop-words.ts';
+
+const MAX_TERM_LENGTH = 80;
+/** Scripts that are written without spaces between words, and Korean, whose particles stick to the word. */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
+const LETTERS = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]`;
+/** A run of unspaced script, or a word with whatever `_-./:@\` join to it, or a command-line flag. */
+const TOKEN = new RegExp(
+  String.raw`([${UNSPACED}]+)|(?:(?<![^\s"'\x60\(\[])--?)?${LETTERS}+(?:[_\-.\/:@\\]{1,3}${LETTERS}+){0,32}`,
+  'gv',
+);
+const JOINERS = /[_\-./:@\\]+/;
+const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const PLAIN_WORD = /^[A-Za-z][a-z]*$/;
+
+/** Drops accents and width variants, and keeps letter case, which splitting identifiers still needs. */
+function withoutAccents(text: string): string {
+  if (!/[^\p{ASCII}]/u.test(text)) return text;
+  return text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC');
+}
+
+/** Text as it is compared: without accents or letter case. */
+export function fold(text: string): string {
+  return withoutAccents(text).toLowerCase();
+}
+
+const stems = new Map<string, string>();
+
+function stem(word: string): string {
+  let stemmed = stems.get(word);
+  if (stemmed === undefined) {
+    if (stems.size > 100_000) stems.clear();
+    stemmed = /^[a-z]+$/.test(word) ? stemmer(word) : word;
+    stems.set(word, stemmed);
+  }
+  return stemmed;
+}
+
+function addUnspaced(run: string, terms: string[]): void {
+  const characters = [...run];
+  if (characters.length === 1) terms.push(run);
+  for (let index = 1; index < characters.length; index++) terms.push(`${characters[index - 1]}${characters[index]}`);
+}
+
+function addWord(word: string, terms: string[]): void {
+  const lower = word.toLowerCase();
+  if (lower.length <= MAX_TERM_LENGTH && !stopWords.has(lower)) terms.push(stem(lower));
+}
+
+/** An identifier counts whole, and in its parts. */
+function addIdentifier(token: string, terms: string[]): void {
+  const pieces = token.split(JOINERS);
+  if (pieces.length > 1 && token.length <= MAX_TERM_LENGTH) terms.push(token.toLowerCase());
+  for (const piece of pieces) {
+    if (piece === '' || piece.length > MAX_TERM_LENGTH) continue;
+    addWord(piece, terms);
+    const humps = piece.split(CAMEL_HUMP);
+    if (humps.length > 1) for (const hump of humps) addWord(hump, terms);
+  }
+}
+
+/** The index terms of a text, in order. Passages and queries both go through here. */
+export function termsOf(text: string): string[] {
+  const terms: string[] = [];
+  for (const [token, unspaced] of withoutAccents(text).matchAll(TOKEN)) {
+    if (unspaced) addUnspaced(unspaced, terms);
+    else if (PLAIN_WORD.test(token)) addWord(token, terms);
+    else addIdentifier(token, terms);
+  }
+  return terms;
+}
