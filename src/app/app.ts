@@ -1,0 +1,62 @@
+import { type Logger, pino } from 'pino';
+import { openDatabase } from '../archive/database.ts';
+import { listSpaces } from '../archive/spaces.ts';
+import type { DownloadProgress } from '../inference/load-model.ts';
+import { readManifest } from '../inference/manifest.ts';
+import { QueryModels } from '../inference/query-models.ts';
+import { SearchIndex } from '../recall/index/search-index.ts';
+import { messageOf } from '../support/problem.ts';
+import { DataFolder } from './data-folder.ts';
+import { Importer } from './import/importer.ts';
+import type { Settings } from './settings.ts';
+import type { Store } from './store.ts';
+
+export interface AppHooks {
+  onDownload?: (progress: DownloadProgress) => void;
+}
+
+export interface App extends Store {
+  folder: DataFolder;
+  models: QueryModels;
+  importer: Importer;
+  log: Logger;
+  /** Loads the model, downloading it if need be, and takes up the indexing backlog. */
+  warmUp(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function openApp(settings: Settings, { onDownload = () => {} }: AppHooks = {}): Promise<App> {
+  const log = pino(
+    { level: settings.logLevel, base: undefined, timestamp: pino.stdTimeFunctions.isoTime },
+    process.stderr,
+  );
+  const model = { manifest: readManifest(settings.model), folder: settings.modelDir };
+  const folder = new DataFolder(settings.data);
+  try {
+    const db = openDatabase(folder.archive);
+    const onError = (error: unknown): void => log.warn(`Indexing will be retried: ${messageOf(error)}`);
+    const index = await SearchIndex.open({ db, folder: folder.index, model, onDownload, onError });
+    const store: Store = { db, index, settings };
+    const models = new QueryModels(model, onDownload);
+    const importer = new Importer(store, folder.uploads);
+    return {
+      ...store,
+      folder,
+      models,
+      importer,
+      log,
+      async warmUp(): Promise<void> {
+        await models.embed(['warm-up']).catch((error) => log.warn(`Recall is by keyword only. ${messageOf(error)}`));
+        for (const space of listSpaces(db)) index.wake(space.key);
+      },
+      async close(): Promise<void> {
+        await Promise.all([importer.close(), models.close(), index.close()]);
+        db.$client.close();
+        folder.release();
+      },
+    };
+  } catch (error) {
+    folder.release();
+    throw error;
+  }
+}

@@ -1,0 +1,74 @@
+import { type EncodedMessage, messageEncoder } from '../../archive/encode-message.ts';
+import { hashText } from '../../support/hash.ts';
+import { noteSections } from '../../transcripts/note-sections.ts';
+import type { Note, Session, TranscriptEvent } from '../../transcripts/types.ts';
+
+/** The messages by which the archive recognises a session that has no id. */
+export interface Opening {
+  hashes: string[];
+  openingLength: number;
+}
+
+/** A transcript's events, made ready to store. */
+export type ImportStep =
+  | { type: 'session'; session: Session; origin: string; opening?: Opening }
+  | { type: 'message'; message: EncodedMessage }
+  | Extract<TranscriptEvent, { type: 'details' | 'summary' | 'warning' }>;
+
+/** How much of a session without an id is held back to recognise it by. */
+const OPENING_BYTES = 32 * 2 ** 20;
+
+function* noteEvents({ text, title, createdAt }: Note, origin: string): Generator<TranscriptEvent> {
+  const id = `note-${hashText(origin || text).slice(0, 12)}`;
+  yield { type: 'session', session: { id, source: 'notes', title, createdAt, rewritten: true } };
+  for (const content of noteSections(text)) yield { type: 'message', message: { role: 'user', content, createdAt } };
+}
+
+function openingOf(steps: ImportStep[]): Opening {
+  const messages = steps.flatMap((step) => (step.type === 'message' && !step.message.superseded ? [step.message] : []));
+  const question = messages.findIndex((message) => message.role === 'user');
+  const reply = messages.findIndex((message, index) => index > question && message.role === 'assistant');
+  return { hashes: messages.map((message) => message.hash), openingLength: Math.max(reply + 1, 2) };
+}
+
+export async function* toImportSteps(
+  events: AsyncIterable<TranscriptEvent>,
+  origin: string,
+): AsyncGenerator<ImportStep> {
+  let encode = messageEncoder();
+  let held: { session: Session; steps: ImportStep[]; bytes: number } | undefined;
+  function* release(): Generator<ImportStep> {
+    if (!held) return;
+    const { session, steps } = held;
+    held = undefined;
+    yield { type: 'session', session, origin, opening: openingOf(steps) };
+    yield* steps;
+  }
+  function* convert(event: TranscriptEvent): Generator<ImportStep> {
+    if (event.type === 'note') {
+      for (const part of noteEvents(event.note, origin)) yield* convert(part);
+    } else if (event.type === 'session') {
+      yield* release();
+      encode = messageEncoder();
+      if (event.session.id) yield { ...event, origin };
+      else held = { session: event.session, steps: [], bytes: 0 };
+    } else {
+      const step: ImportStep = event.type === 'message' ? { type: 'message', message: encode(event.message) } : event;
+      if (!held) return yield step;
+      held.steps.push(step);
+      held.bytes += sizeOf(step);
+      if (held.bytes > OPENING_BYTES) yield* release();
+    }
+  }
+  try {
+    for await (const event of events) yield* convert(event);
+  } finally {
+    // Also when the reader fails: what it read before is stored first.
+    yield* release();
+  }
+}
+
+/** Roughly the memory that a step takes. */
+export function sizeOf(step: ImportStep): number {
+  return 500 + (step.type === 'message' ? step.message.content.length : 0);
+}

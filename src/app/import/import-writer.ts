@@ -1,0 +1,127 @@
+import { type Database, transaction } from '../../archive/database.ts';
+import type { EncodedMessage } from '../../archive/encode-message.ts';
+import { identifySession } from '../../archive/identify-session.ts';
+import { SessionWriter } from '../../archive/session-writer.ts';
+import { createSession, findSession, updateSession } from '../../archive/sessions.ts';
+import { saveSummary } from '../../archive/summaries.ts';
+import { Problem } from '../../support/problem.ts';
+import type { SessionDetails, Summary } from '../../transcripts/types.ts';
+import { limits } from '../limits.ts';
+import type { ImportResult } from '../schemas/imports.ts';
+import type { ImportStep } from './import-steps.ts';
+
+interface OpenSession {
+  start: Extract<ImportStep, { type: 'session' }>;
+  details: SessionDetails;
+  /** Made by the first message or summary, so that an empty session is not stored. */
+  writer?: SessionWriter;
+  /** A message that seems to be gone may only have been unreadable. */
+  isDamaged?: boolean;
+}
+
+/** Stores one import's steps, and counts what was new. */
+export class ImportWriter {
+  readonly #db: Database;
+  readonly #spaceKey: () => number;
+  readonly #defaults: SessionDetails;
+  readonly #result: ImportResult = { sessions: 0, messages: 0, summaries: 0, warnings: [] };
+  #unlistedWarnings = 0;
+  #open?: OpenSession;
+
+  constructor(db: Database, spaceKey: () => number, defaults: SessionDetails) {
+    this.#db = db;
+    this.#spaceKey = spaceKey;
+    this.#defaults = defaults;
+  }
+
+  write(steps: ImportStep[]): void {
+    const writing = this.#open?.writer?.session;
+    if (writing && findSession(this.#db, writing.spaceKey, writing.id)?.key !== writing.key) {
+      throw new Problem(409, `Session "${writing.id}" was deleted while it was being imported.`);
+    }
+    transaction(this.#db, () => {
+      let messages: EncodedMessage[] = [];
+      for (const step of steps) {
+        if (step.type === 'message') messages.push(step.message);
+        else {
+          this.#writeMessages(messages);
+          messages = [];
+          this.#apply(step);
+        }
+      }
+      this.#writeMessages(messages);
+    });
+  }
+
+  finish(): ImportResult {
+    transaction(this.#db, () => this.#closeSession());
+    if (this.#unlistedWarnings > 0) this.#result.warnings.push(`…and ${this.#unlistedWarnings} more warnings`);
+    return this.#result;
+  }
+
+  #apply(step: Exclude<ImportStep, { type: 'message' }>): void {
+    const open = this.#open;
+    if (step.type === 'session') {
+      this.#closeSession();
+      this.#open = {
+        start: step,
+        details: { ...step.session, project: step.session.project ?? this.#defaults.project },
+      };
+    } else if (step.type === 'warning') {
+      if (open) open.isDamaged = true;
+      this.#warn(step.message);
+    } else if (open && step.type === 'details') {
+      Object.assign(open.details, Object.fromEntries(Object.entries(step.details).filter(([, value]) => value)));
+    } else if (open && step.type === 'summary') this.#writeSummary(this.#writerOf(open), step.summary);
+  }
+
+  #writeMessages(messages: EncodedMessage[]): void {
+    if (this.#open && messages.length > 0) this.#writerOf(this.#open).write(messages);
+  }
+
+  #writeSummary({ session, lastLiveKey }: SessionWriter, summary: Summary): void {
+    const save = (saved: Summary): void => {
+      const options = { previousKey: lastLiveKey, mayBeOlderCopy: true };
+      if (saveSummary(this.#db, session, saved, options).isNew) this.#result.summaries++;
+    };
+    try {
+      save(summary);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      this.#warn(`${error.message} It is stored as covering all that comes before it.`);
+      save({ ...summary, firstMessageId: undefined, lastMessageId: undefined });
+    }
+  }
+
+  #writerOf(open: OpenSession): SessionWriter {
+    if (open.writer) return open.writer;
+    const { session, origin, opening = { hashes: [], openingLength: 1 } } = open.start;
+    const spaceKey = this.#spaceKey();
+    const id = session.id ?? identifySession(this.#db, spaceKey, { source: session.source, origin, ...opening });
+    const stored = findSession(this.#db, spaceKey, id);
+    if (!stored) this.#result.sessions++;
+    const row = stored ?? createSession(this.#db, spaceKey, { ...session, ...open.details, id });
+    if (!stored) updateSession(this.#db, row.key, { ...open.details, origin: origin || undefined });
+    // Only the file that a session came from can say that a message is gone. Any other may be an older copy.
+    const mode = session.rewritten && stored?.origin === origin ? 'replace' : 'merge';
+    const defaultTime = open.details.createdAt ? Date.parse(open.details.createdAt) : Date.now();
+    open.writer = new SessionWriter(this.#db, row, mode, defaultTime);
+    return open.writer;
+  }
+
+  #closeSession(): void {
+    const open = this.#open;
+    this.#open = undefined;
+    if (!open?.writer) return;
+    const { writer, details, start } = open;
+    if (!open.isDamaged) writer.finish();
+    this.#result.messages += writer.added;
+    const isOtherCopy = writer.added === 0 && (writer.session.origin ?? '') !== start.origin;
+    if (!isOtherCopy) updateSession(this.#db, writer.session.key, { ...details, origin: start.origin || undefined });
+  }
+
+  #warn(message: string): void {
+    if (this.#result.warnings.length < limits.warnings) this.#result.warnings.push(message);
+    else this.#unlistedWarnings++;
+  }
+}

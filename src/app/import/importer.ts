@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { Problem } from '../../support/problem.ts';
+import { WorkerProcess } from '../../support/worker-process.ts';
+import { limits } from '../limits.ts';
+import type { ImportQuery, ImportResult } from '../schemas/imports.ts';
+import { type Store, spaceForWriting } from '../store.ts';
+import type { ImportProgress, ImportWorkerApi } from './import-worker.ts';
+import { ImportWriter } from './import-writer.ts';
+
+async function* withinUploadLimit(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    if (bytes > limits.uploadBytes) throw new Problem(413, `An upload may hold ${limits.uploadBytes / 2 ** 30} GB.`);
+    yield chunk;
+  }
+}
+
+/** Reads uploads in a background worker, and stores what it sends back. */
+export class Importer {
+  readonly #store: Store;
+  readonly #folder: string;
+  readonly #listeners = new Map<string, (fraction: number) => void>();
+  readonly #worker = new WorkerProcess<ImportWorkerApi, ImportProgress>({
+    script: 'app/import/import-worker.js',
+    background: true,
+    onEvent: ({ path, fraction }) => this.#listeners.get(path)?.(fraction),
+  });
+
+  constructor(store: Store, uploadsFolder: string) {
+    this.#store = store;
+    this.#folder = uploadsFolder;
+  }
+
+  /** Writes an upload to disk, because readers make two passes and a ZIP's directory is at its end. */
+  async receive(bytes: AsyncIterable<Uint8Array>): Promise<string> {
+    const path = join(this.#folder, randomUUID());
+    try {
+      await pipeline(withinUploadLimit(bytes), createWriteStream(path, { mode: 0o600 }));
+      return path;
+    } catch (error) {
+      await rm(path, { force: true });
+      throw error;
+    }
+  }
+
+  /** Imports a received file, and removes it. */
+  async run(
+    space: string,
+    path: string,
+    query: ImportQuery,
+    onProgress: (fraction: number) => void = () => {},
+  ): Promise<ImportResult> {
+    const { db, index, settings } = this.#store;
+    const { name, project, notes = true, timeZone = settings.timeZone } = query;
+    let spaceKey: number | undefined;
+    const writer = new ImportWriter(db, () => (spaceKey ??= spaceForWriting(this.#store, space)), { project });
+    this.#listeners.set(path, onProgress);
+    try {
+      await this.#worker.call('start', { path, name, timeZone, notes, maskSecrets: settings.maskSecrets });
+      for (let steps = await this.#worker.call('next', path); steps; ) {
+        // The worker reads on while this batch is stored.
+        const next = this.#worker.call('next', path);
+        next.catch(() => {});
+        writer.write(steps);
+        if (spaceKey) index.wake(spaceKey);
+        steps = await next;
+      }
+      const result = writer.finish();
+      if (spaceKey) index.wake(spaceKey);
+      return result;
+    } finally {
+      this.#listeners.delete(path);
+      await this.#worker.call('end', path).catch(() => {});
+      await rm(path, { force: true });
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#worker.close();
+  }
+}

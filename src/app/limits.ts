@@ -1,0 +1,12 @@
+/** Past these a request is refused. `docs/api.md` lists them. */
+export const limits = {
+  jsonBodyBytes: 64 * 2 ** 20,
+  uploadBytes: 16 * 2 ** 30,
+  jsonDepth: 200,
+  messagesPerRequest: 200_000,
+  idLength: 512,
+  queryLength: 20_000,
+  filterValues: 200,
+  /** An import reports this many warnings, and counts the rest. */
+  warnings: 200,
+} as const;

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { entryKinds } from '../../archive/schema.ts';
+import { roles, sources } from '../../transcripts/types.ts';
+import { limits } from '../limits.ts';
+import { idSchema, timeSchema, timeZoneSchema } from './common.ts';
+
+function oneOrMany<Item extends z.ZodType>(item: Item): z.ZodOptional<z.ZodUnion<readonly [Item, z.ZodArray<Item>]>> {
+  const expected = item instanceof z.ZodEnum ? `one of ${item.options.join(', ')}` : 'a non-empty string';
+  const error = `Expected ${expected}, or a list of 1 to ${limits.filterValues} of them`;
+  return z.union([item, z.array(item).min(1).max(limits.filterValues)], { error }).optional();
+}
+
+export const filterSchema = z.strictObject({
+  since: timeSchema.optional().describe('From this time on. Without an offset it is read in `timeZone`.'),
+  until: timeSchema.optional().describe('Up to and including this time. A date alone includes that whole day.'),
+  timeZone: timeZoneSchema.optional().describe("An IANA name. Absent: the service's."),
+  sessionId: oneOrMany(idSchema),
+  project: oneOrMany(z.string().min(1).max(4096)).describe("A project's path, a folder above it, or its name."),
+  role: oneOrMany(z.enum(roles)),
+  speaker: oneOrMany(idSchema).describe("A message's `name`, in any letter case."),
+  source: oneOrMany(z.enum(sources)),
+  kind: oneOrMany(z.enum(entryKinds)),
+});
+
+export const recallRequestSchema = z
+  .strictObject({
+    query: z.string().max(limits.queryLength).regex(/\S/, 'Expected some text to look for'),
+    limit: z.int().min(1).max(200).default(10),
+    mode: z.enum(['fast', 'best']).default('fast'),
+    now: timeSchema.optional(),
+    neighbors: z.int().min(0).max(20).default(0).describe('How many messages each hit brings from either side.'),
+    maxTokens: z.int().min(1).optional().describe('Bounds the hits, counted as JSON in o200k_base tokens.'),
+    ...filterSchema.shape,
+  })
+  .meta({ id: 'RecallRequest' });
+
+const spoken = {
+  messageId: z.string().describe("For a summary, the summary's id."),
+  role: z.enum(roles).nullable().describe('Null for a summary or a note.'),
+  name: z.string().optional().describe('The speaker.'),
+  text: z.string(),
+  createdAt: timeSchema,
+};
+
+const neighborSchema = z.object(spoken).meta({ id: 'Neighbor' });
+
+export const hitSchema = z
+  .object({
+    kind: z.enum(entryKinds),
+    sessionId: z.string(),
+    ...spoken,
+    text: z.string().describe('The matching passage, as it was written.'),
+    score: z.number(),
+    source: z.enum(sources),
+    title: z.string().optional().describe("The session's title."),
+    project: z.string().optional(),
+    before: z.array(neighborSchema).optional(),
+    after: z.array(neighborSchema).optional(),
+  })
+  .meta({ id: 'Hit' });
+
+export const recallResultSchema = z
+  .object({
+    hits: z.array(hitSchema).describe('Best first, one for each message.'),
+    truncated: z.literal(true).optional().describe('`maxTokens` cut or dropped something.'),
+    warnings: z.array(z.string()).optional().describe('Why the search was weaker than usual.'),
+  })
+  .meta({ id: 'RecallResult' });
+
+export type Filters = z.infer<typeof filterSchema>;
+export type RecallRequest = z.infer<typeof recallRequestSchema>;
+export type RecallInput = z.input<typeof recallRequestSchema>;
+export type Neighbor = z.infer<typeof neighborSchema>;
+export type Hit = z.infer<typeof hitSchema>;
+export type RecallResult = z.infer<typeof recallResultSchema>;

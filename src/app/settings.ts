@@ -1,0 +1,61 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { z } from 'zod';
+import { messageOf, Problem } from '../support/problem.ts';
+import { timeZoneSchema } from './schemas/common.ts';
+
+const folders = envPaths('threadkeep', { suffix: '' });
+const toggle = z.union([z.boolean(), z.stringbool()], { error: 'Expected true or false' });
+
+const settingsSchema = z.strictObject({
+  data: z.string().min(1).default(folders.data),
+  host: z.string().min(1).default('127.0.0.1'),
+  port: z.coerce.number().int().min(0).max(65535).default(7437),
+  apiKey: z.string().min(1).optional(),
+  model: z.string().min(1).default('all-minilm-l6-v2'),
+  modelDir: z.string().min(1).default(join(folders.cache, 'models')),
+  maskSecrets: toggle.default(true),
+  timeZone: timeZoneSchema.default(Intl.DateTimeFormat().resolvedOptions().timeZone),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+/** Values as a command line gives them, and the config file's path. */
+export type SettingFlags = { [Name in keyof Settings]?: unknown } & { config?: string };
+
+const names = settingsSchema.keyof().options;
+
+function variableOf(name: string): string {
+  return `THREADKEEP_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+}
+
+function readConfig(path: string): Record<string, unknown> {
+  try {
+    return z.looseObject({}).parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? 'it must hold a JSON object' : messageOf(error);
+    throw new Problem(422, `The config file ${path} cannot be read: ${cause}`);
+  }
+}
+
+/** Flags win over `THREADKEEP_*` variables, and those over the config file. */
+export function loadSettings(flags: SettingFlags = {}, env: NodeJS.ProcessEnv = process.env): Settings {
+  const named = flags.config ?? env.THREADKEEP_CONFIG;
+  const configPath = named || join(folders.config, 'config.json');
+  const values = named || existsSync(configPath) ? readConfig(configPath) : {};
+  const origins = new Map<PropertyKey | undefined, string>();
+  for (const name of names) {
+    const override = flags[name] ?? (env[variableOf(name)] || undefined);
+    if (override !== undefined) origins.set(name, flags[name] === undefined ? variableOf(name) : 'the command line');
+    const value = override ?? values[name];
+    const isPath = typeof value === 'string' && (name === 'data' || name === 'modelDir' || value.endsWith('.json'));
+    values[name] = isPath && value ? resolve(origins.has(name) ? '.' : dirname(configPath), value) : value;
+  }
+  const parsed = settingsSchema.safeParse(values);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(
+    ({ path, message }) => `${['Setting', ...path].join(' ')} from ${origins.get(path[0]) ?? configPath}: ${message}`,
+  );
+  throw new Problem(422, faults.join('\n'));
+}

@@ -1,0 +1,31 @@
+import { readFileSync } from 'node:fs';
+import { countTasks } from '../archive/index-queue.ts';
+import { countSpace } from '../archive/sessions.ts';
+import { findSpace, listSpaces } from '../archive/spaces.ts';
+import { packagePath } from '../support/package-path.ts';
+import type { SpaceStatus, Status } from './schemas/status.ts';
+import type { Store } from './store.ts';
+
+export const version: string = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')).version;
+
+export async function getSpaceStatus({ db, index }: Store, space: string): Promise<SpaceStatus> {
+  const key = findSpace(db, space) ?? 0;
+  const backlog = { keywords: countTasks(db, key, 'keywords'), vectors: countTasks(db, key, 'vectors') };
+  const keywords = await index.reader.countRows(index.tableOf(key, 'keywords'));
+  const vectors = await index.reader.countRows(index.tableOf(key, 'vectors'));
+  return { space, ...countSpace(db, key), passages: { keywords, vectors }, backlog };
+}
+
+export async function getStatus(store: Store): Promise<Status> {
+  return {
+    version,
+    model: store.settings.model,
+    errors: [...new Set(Object.values(store.index.lanes).flatMap((lane) => lane.error ?? []))],
+    spaces: await Promise.all(listSpaces(store.db).map(({ name }) => getSpaceStatus(store, name))),
+  };
+}
+
+export function resumeIndexing({ db, index }: Store, space: string): void {
+  const key = findSpace(db, space);
+  if (key) index.wake(key);
+}

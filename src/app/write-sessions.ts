@@ -1,0 +1,111 @@
+import { emptyLog, transaction } from '../archive/database.ts';
+import { messageEncoder } from '../archive/encode-message.ts';
+import { entryVersions, isLive } from '../archive/entries.ts';
+import { adjacentMessages } from '../archive/messages.ts';
+import type { EntryRow, SessionRow } from '../archive/schema.ts';
+import { SessionWriter } from '../archive/session-writer.ts';
+import { createSession, deleteSession, findSession, updateSession } from '../archive/sessions.ts';
+import { saveSummary } from '../archive/summaries.ts';
+import { Problem } from '../support/problem.ts';
+import { hashMessage } from '../transcripts/content-ids.ts';
+import { toIsoTime } from '../transcripts/input/time.ts';
+import { fromProviderMessage } from '../transcripts/provider-message.ts';
+import type { Content, Message } from '../transcripts/types.ts';
+import { presentSession } from './present.ts';
+import { getSummary } from './read-sessions.ts';
+import type { AppendResult, MessageInput, SessionInput, Summary, SummaryInput } from './schemas/sessions.ts';
+import { masked, requireSession, type SessionAddress, type Store, spaceForWriting } from './store.ts';
+
+function contentOf({ content, tool_calls }: MessageInput): Content {
+  if (!tool_calls?.length) return content ?? '';
+  return fromProviderMessage({ role: 'assistant', content, tool_calls })[0]?.content ?? '';
+}
+
+function toMessages(inputs: MessageInput[]): Message[] {
+  const ids = new Set<string>();
+  return inputs.map((input, index) => {
+    if (input.id !== undefined && ids.size === ids.add(input.id).size) {
+      throw new Problem(422, `messages.${index}.id: "${input.id}" is used twice. Ids are unique within a session.`);
+    }
+    return {
+      id: input.id,
+      role: input.role,
+      name: input.name ?? undefined,
+      content: contentOf(input),
+      createdAt: toIsoTime(input.createdAt),
+      model: input.model ?? undefined,
+      usage: input.usage ?? undefined,
+    };
+  });
+}
+
+/** Runs a write on a session, which it creates if need be, in one transaction. */
+async function writeSession<Result>(
+  store: Store,
+  { space, id }: SessionAddress,
+  input: SessionInput,
+  write: (session: SessionRow, messages: Message[]) => Result,
+): Promise<Result> {
+  const { db, index } = store;
+  const { messages, ...details } = await masked(store, { ...input, messages: toMessages(input.messages) });
+  const spaceKey = spaceForWriting(store, space);
+  const result = transaction(db, () => {
+    const session = findSession(db, spaceKey, id) ?? createSession(db, spaceKey, { id, source: 'api' });
+    updateSession(db, session.key, details);
+    return write(session, messages);
+  });
+  index.wake(spaceKey);
+  return result;
+}
+
+export function putSession(store: Store, address: SessionAddress, input: SessionInput): Promise<void> {
+  return writeSession(store, address, input, (session, messages) => {
+    const writer = new SessionWriter(store.db, session, 'replace', Date.now());
+    writer.write(messages.map(messageEncoder()));
+    writer.finish();
+  });
+}
+
+function lastMessages({ db }: Store, session: SessionRow, count: number): EntryRow[] {
+  return adjacentMessages(db, { sessionKey: session.key, position: Number.MAX_SAFE_INTEGER }, 'before', count);
+}
+
+function isSameMessage(message: Message, stored: EntryRow | undefined): boolean {
+  return (
+    stored?.hash === hashMessage(message) &&
+    (message.id ?? stored.id) === stored.id &&
+    (!message.createdAt || Date.parse(message.createdAt) === stored.createdAt)
+  );
+}
+
+export function appendMessages(store: Store, address: SessionAddress, input: SessionInput): Promise<AppendResult> {
+  return writeSession(store, address, input, (session, messages) => {
+    // Without ids, only its place tells a retry from a message that was really said again.
+    const tail = lastMessages(store, session, messages.length);
+    const isRetry = messages.every((message, index) => isSameMessage(message, tail[index]));
+    const encode = messageEncoder((id) => entryVersions(store.db, session.key, id, 'message').some(isLive));
+    const encoded = messages.map((message, index) => encode(isRetry ? { ...message, id: tail[index]?.id } : message));
+    const writer = new SessionWriter(store.db, session, 'append', Date.now());
+    writer.write(encoded);
+    const messageIds = encoded.map((message) => message.id);
+    return { ...presentSession(requireSession(store, address)), added: writer.added, messageIds };
+  });
+}
+
+export async function addSummary(store: Store, address: SessionAddress, input: SummaryInput): Promise<Summary> {
+  const summary = await masked(store, { ...input, createdAt: toIsoTime(input.createdAt) });
+  const session = requireSession(store, address);
+  const { id } = saveSummary(store.db, session, summary, { previousKey: lastMessages(store, session, 1)[0]?.key });
+  store.index.wake(session.spaceKey);
+  return getSummary(store, { ...address, summaryId: id });
+}
+
+/** It leaves recall at once. With `erase`, this resolves when no file holds its text any more. */
+export async function removeSession(store: Store, address: SessionAddress, erase: boolean): Promise<void> {
+  const session = requireSession(store, address);
+  deleteSession(store.db, session.key);
+  store.index.wake(session.spaceKey);
+  if (!erase) return;
+  await store.index.erase(session.spaceKey);
+  emptyLog(store.db);
+}

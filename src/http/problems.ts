@@ -1,0 +1,31 @@
+import { STATUS_CODES } from 'node:http';
+import { HTTPException } from 'hono/http-exception';
+import type { Logger } from 'pino';
+import type { z } from 'zod';
+import type { problemSchema } from '../app/schemas/common.ts';
+import { Problem } from '../support/problem.ts';
+
+type ProblemDocument = z.infer<typeof problemSchema>;
+
+const LISTED_ISSUES = 5;
+
+export function invalidRequest({ issues }: z.ZodError): Problem {
+  const listed = issues.slice(0, LISTED_ISSUES).map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
+  const more = issues.length > LISTED_ISSUES ? [`and ${issues.length - LISTED_ISSUES} more`] : [];
+  return new Problem(422, [...listed, ...more].join('; '));
+}
+
+export function toProblemDocument(error: unknown, log: Logger): ProblemDocument {
+  const isExpected = error instanceof Problem || error instanceof HTTPException;
+  if (!isExpected) log.error(error);
+  const status = isExpected ? error.status : 500;
+  const detail = isExpected ? error.message : 'The service failed. Its log has the cause.';
+  return { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail };
+}
+
+export function problemResponse(error: unknown, log: Logger): Response {
+  const document = toProblemDocument(error, log);
+  const headers = new Headers({ 'content-type': 'application/problem+json' });
+  if (document.status === 401) headers.set('www-authenticate', 'Bearer');
+  return new Response(JSON.stringify(document), { status: document.status, headers });
+}

@@ -1,0 +1,40 @@
+import type { MiddlewareHandler } from 'hono';
+import { z } from 'zod';
+import { idSchema, problemSchema, spaceNameSchema } from '../app/schemas/common.ts';
+import { jsonBodyChecks } from './json-body.ts';
+
+export const SPACE = '/v1/spaces/{space}';
+export const SESSION = `${SPACE}/sessions/{id}` as const;
+
+export const spaceParams = z.object({ space: spaceNameSchema });
+export const sessionParams = spaceParams.extend({ id: idSchema });
+
+export const waitQuery = z.object({
+  wait: z
+    .stringbool()
+    .optional()
+    .describe('Reply only when this write and all earlier ones are searchable, or, for a delete, erased from disk.'),
+});
+
+type Json<Schema> = { content: { 'application/json': { schema: Schema } } };
+type Described = { description: string };
+
+export const problemResponses = {
+  default: { description: 'An error.', content: { 'application/problem+json': { schema: problemSchema } } },
+};
+
+/** The parts of a route that takes a JSON body. */
+export function takes<Schema extends z.ZodType, Request extends object>(
+  schema: Schema,
+  request: Request,
+): { middleware: MiddlewareHandler[]; request: Request & { body: Json<Schema> & { required: true } } } {
+  const body = { required: true as const, content: { 'application/json': { schema } } };
+  return { middleware: jsonBodyChecks, request: { ...request, body } };
+}
+
+export function gives<Schema extends z.ZodType>(
+  schema: Schema,
+  description: string,
+): { responses: { 200: Json<Schema> & Described } & typeof problemResponses } {
+  return { responses: { 200: { description, content: { 'application/json': { schema } } }, ...problemResponses } };
+}

@@ -1,0 +1,39 @@
+import { OpenAPIHono } from '@hono/zod-openapi';
+import type { App } from '../app/app.ts';
+import { version } from '../app/status.ts';
+import { Problem } from '../support/problem.ts';
+import { loopbackOnly, requireKey } from './access.ts';
+import { invalidRequest, problemResponse } from './problems.ts';
+import { addImportRoutes } from './routes/imports.ts';
+import { addRecallRoutes } from './routes/recall.ts';
+import { addSessionRoutes } from './routes/sessions.ts';
+import { addStatusRoutes } from './routes/status.ts';
+import { addSummaryRoutes } from './routes/summaries.ts';
+
+export function createRouter(app: App): OpenAPIHono {
+  const router = new OpenAPIHono({
+    defaultHook: (result) => {
+      if (!result.success) throw invalidRequest(result.error);
+    },
+  });
+  const { apiKey } = app.settings;
+  if (apiKey) router.use('/v1/*', requireKey(apiKey));
+  else router.use(loopbackOnly());
+
+  for (const add of [addStatusRoutes, addSessionRoutes, addSummaryRoutes, addImportRoutes, addRecallRoutes]) {
+    add(router, app);
+  }
+  router.openAPIRegistry.registerComponent('securitySchemes', 'key', { type: 'http', scheme: 'bearer' });
+  router.doc31('/openapi.json', {
+    openapi: '3.1.0',
+    info: { title: 'Threadkeep', version, license: { name: 'MIT' } },
+    security: [{}, { key: [] }],
+  });
+
+  router.notFound((c) => {
+    const problem = new Problem(404, `There is no route ${c.req.method} ${c.req.path}. /openapi.json lists them all.`);
+    return problemResponse(problem, app.log);
+  });
+  router.onError((error) => problemResponse(error, app.log));
+  return router;
+}

@@ -1,0 +1,78 @@
+import type { IncomingMessage } from 'node:http';
+import type { HttpBindings } from '@hono/node-server';
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import { stream } from 'hono/streaming';
+import type { App } from '../../app/app.ts';
+import { limits } from '../../app/limits.ts';
+import {
+  type ImportEvent,
+  type ImportResult,
+  importEventSchema,
+  importQuerySchema,
+  importResultSchema,
+} from '../../app/schemas/imports.ts';
+import { waitUntilSearchable } from '../../app/store.ts';
+import { Problem } from '../../support/problem.ts';
+import { toProblemDocument } from '../problems.ts';
+import { problemResponses, SPACE, spaceParams, waitQuery } from '../route-parts.ts';
+
+const NDJSON = 'application/x-ndjson';
+const PROGRESS_INTERVAL_MS = 200;
+
+const importRoute = createRoute({
+  method: 'post',
+  path: `${SPACE}/imports`,
+  operationId: 'importFile',
+  summary: 'Import a transcript, an export or a note',
+  description: `The format is told from the content. With "Accept: ${NDJSON}" the reply reports progress.`,
+  request: {
+    params: spaceParams,
+    query: importQuerySchema.extend(waitQuery.shape),
+    body: { content: { 'application/octet-stream': { schema: { type: 'string', format: 'binary' } } } },
+  },
+  responses: {
+    200: {
+      description: 'What was new.',
+      content: { 'application/json': { schema: importResultSchema }, [NDJSON]: { schema: importEventSchema } },
+    },
+    ...problemResponses,
+  },
+});
+
+function checkUpload({ headers }: IncomingMessage): void {
+  if (Number(headers['content-length']) > limits.uploadBytes) {
+    throw new Problem(413, `An upload may hold ${limits.uploadBytes / 2 ** 30} GB.`);
+  }
+  if (/^multipart\//i.test(headers['content-type'] ?? '')) {
+    throw new Problem(415, 'Send the file’s bytes as the body, not as a form. With curl: --data-binary @FILE.');
+  }
+}
+
+export function addImportRoutes(router: OpenAPIHono, app: App): void {
+  router.openapi(importRoute, async (c) => {
+    const { space } = c.req.valid('param');
+    const query = c.req.valid('query');
+    const { incoming } = c.env as HttpBindings;
+    checkUpload(incoming);
+    const path = await app.importer.receive(incoming);
+    let progress = 0;
+    const run = async (): Promise<ImportResult> => {
+      const result = await app.importer.run(space, path, query, (fraction) => (progress = fraction));
+      if (query.wait) await waitUntilSearchable(app, space);
+      return result;
+    };
+    if (!c.req.header('accept')?.includes(NDJSON)) return c.json(await run(), 200);
+
+    c.header('content-type', NDJSON);
+    return stream(c, async (output) => {
+      const send = (event: ImportEvent): Promise<unknown> => output.writeln(JSON.stringify(event));
+      const timer = setInterval(() => send({ progress }), PROGRESS_INTERVAL_MS);
+      const outcome = await run().then(
+        (result) => ({ result }),
+        (error) => ({ problem: toProblemDocument(error, app.log) }),
+      );
+      clearInterval(timer);
+      await send(outcome);
+    }) as never;
+  });
+}

@@ -1,0 +1,48 @@
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import type { App } from '../../app/app.ts';
+import { getOriginals, getSummary } from '../../app/read-sessions.ts';
+import { idSchema } from '../../app/schemas/common.ts';
+import { messagePageSchema, pageQuerySchema, summaryInputSchema, summarySchema } from '../../app/schemas/sessions.ts';
+import { waitUntilSearchable } from '../../app/store.ts';
+import { addSummary } from '../../app/write-sessions.ts';
+import { gives, SESSION, sessionParams, takes, waitQuery } from '../route-parts.ts';
+
+const params = sessionParams.extend({ summaryId: idSchema });
+
+const add = createRoute({
+  method: 'post',
+  path: `${SESSION}/summaries`,
+  operationId: 'addSummary',
+  summary: 'Store a summary of a range of messages',
+  ...takes(summaryInputSchema, { params: sessionParams, query: waitQuery }),
+  ...gives(summarySchema, 'The summary.'),
+});
+
+const read = createRoute({
+  method: 'get',
+  path: `${SESSION}/summaries/{summaryId}`,
+  operationId: 'getSummary',
+  summary: 'Read a summary',
+  request: { params },
+  ...gives(summarySchema, 'The summary.'),
+});
+
+const originals = createRoute({
+  method: 'get',
+  path: `${SESSION}/summaries/{summaryId}/messages`,
+  operationId: 'getOriginals',
+  summary: 'Read the messages that a summary covers',
+  request: { params, query: pageQuerySchema },
+  ...gives(messagePageSchema, 'The originals, as they stood when the summary was stored.'),
+});
+
+export function addSummaryRoutes(router: OpenAPIHono, app: App): void {
+  router.openapi(add, async (c) => {
+    const address = c.req.valid('param');
+    const summary = await addSummary(app, address, c.req.valid('json'));
+    if (c.req.valid('query').wait) await waitUntilSearchable(app, address.space);
+    return c.json(summary, 200);
+  });
+  router.openapi(read, (c) => c.json(getSummary(app, c.req.valid('param')), 200));
+  router.openapi(originals, (c) => c.json(getOriginals(app, c.req.valid('param'), c.req.valid('query')), 200));
+}

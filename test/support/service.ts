@@ -1,0 +1,58 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import envPaths from 'env-paths';
+import { afterAll, beforeAll } from 'vitest';
+import { loadSettings } from '../../src/app/settings.ts';
+import { startService } from '../../src/http/start-service.ts';
+
+/** Models are downloaded once, and shared with the product. */
+export const modelDir =
+  process.env.THREADKEEP_MODEL_DIR ?? join(envPaths('threadkeep', { suffix: '' }).cache, 'models');
+
+const root = mkdtempSync(join(tmpdir(), 'threadkeep-test-'));
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+export const scratchFolder = () => mkdtempSync(join(root, 'folder-'));
+
+export async function startTestService(overrides = {}) {
+  const config = join(import.meta.dirname, 'config.json');
+  const settings = loadSettings({ config, data: scratchFolder(), modelDir, ...overrides }, {});
+  const service = await startService(settings);
+
+  /** Sends JSON, or a string or bytes as they are, and returns the status and parsed body. */
+  async function call(method: string, path: string, body?: unknown, headers = {}) {
+    const isRaw = typeof body === 'string' || body instanceof Uint8Array;
+    const response = await fetch(service.url + (path.startsWith('/') ? path : `/v1/spaces/${path}`), {
+      method,
+      headers: { ...(body === undefined || isRaw ? {} : { 'content-type': 'application/json' }), ...headers },
+      body: isRaw || body === undefined ? body : JSON.stringify(body),
+    });
+    const text = await response.text();
+    return { status: response.status, headers: response.headers, body: text ? JSON.parse(text) : undefined };
+  }
+  return { ...service, data: settings.data, call };
+}
+
+export type TestService = Awaited<ReturnType<typeof startTestService>>;
+
+/** One service for all tests of a file. */
+export function sharedService(overrides = {}) {
+  const shared = {} as TestService;
+  beforeAll(async () => {
+    Object.assign(shared, await startTestService(overrides));
+  });
+  afterAll(() => shared.close());
+  return shared;
+}
+
+/** The files under a folder whose bytes hold the text. */
+export function filesHolding(folder: string, text: string) {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && entry.name !== 'lock')
+    .map((entry) => join(entry.parentPath, entry.name))
+    .filter((path) => readFileSync(path).includes(text));
+}
+
+export const user = (content: unknown, more = {}) => ({ role: 'user', content, ...more });
+export const assistant = (content: unknown, more = {}) => ({ role: 'assistant', content, ...more });
