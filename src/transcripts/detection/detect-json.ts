@@ -60,13 +60,13 @@ async function sampleRecords(file: TranscriptFile): Promise<JsonObject[] | undef
   return whole > 0 && whole >= other ? records : undefined;
 }
 
-async function* readGeminiItems(items: AsyncIterable<JsonItem>, fields: JsonObject): Events {
+async function* readGeminiItems(items: AsyncIterable<JsonItem>, fields: JsonObject, path: string): Events {
   const messages: JsonObject[] = [];
   for await (const item of items) {
     if (item.type === 'warning') yield item;
     if (item.type === 'item') messages.push(item.value);
   }
-  yield* readGeminiDocument({ ...fields, messages });
+  yield* readGeminiDocument({ ...fields, messages }, path);
 }
 
 async function detectItems(
@@ -82,6 +82,7 @@ async function detectItems(
       return readGeminiItems(
         open((value) => 'timestamp' in value && 'content' in value),
         item.fields,
+        file.name,
       );
     }
     const format = item.type === 'item' && CHAT_FORMATS.find(({ isEntry }) => isEntry(item.value));
