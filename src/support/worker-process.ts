@@ -16,7 +16,9 @@ export interface WorkerOptions<Event> {
   onEvent?: (event: Event) => void;
 }
 
-const IDLE_EXIT_MS = 60_000;
+const IDLE_EXIT_MS = 20_000;
+/** On a large machine V8 lets garbage grow to several times the live heap. */
+const LEAN_HEAP = ['--heap-growing-percent=30', '--max-semi-space-size=8'];
 
 interface Running {
   child: ChildProcess;
@@ -77,8 +79,9 @@ export class WorkerProcess<Api extends WorkerApi, Event = never> {
     const { script, setup, background, env, onEvent } = this.#options;
     const child = fork(packagePath(`dist/${script}`), [JSON.stringify(setup ?? null)], {
       serialization: 'advanced',
-      execArgv: [],
-      env: { ...process.env, ...env },
+      execArgv: background ? LEAN_HEAP : [],
+      // glibc keeps freed memory in an arena for each thread, and native libraries start many threads.
+      env: { MALLOC_ARENA_MAX: '2', ...process.env, ...env },
       // Standard output belongs to the command's result.
       stdio: ['ignore', 2, 2, 'ipc'],
     });

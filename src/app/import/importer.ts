@@ -49,17 +49,17 @@ export class Importer {
   }
 
   /** Imports a received file, and removes it. */
-  async run(
-    space: string,
-    path: string,
-    query: ImportQuery,
-    onProgress: (fraction: number) => void = () => {},
-  ): Promise<ImportResult> {
+  run(space: string, path: string, query: ImportQuery, onProgress: (fraction: number) => void): Promise<ImportResult> {
+    this.#listeners.set(path, onProgress);
+    // A log's newest messages come last, and they are the ones to embed first.
+    return this.#store.index.lanes.vectors.holdDuring(() => this.#read(space, path, query));
+  }
+
+  async #read(space: string, path: string, query: ImportQuery): Promise<ImportResult> {
     const { db, index, settings } = this.#store;
     const { name, project, notes = true, timeZone = settings.timeZone } = query;
     let spaceKey: number | undefined;
     const writer = new ImportWriter(db, () => (spaceKey ??= spaceForWriting(this.#store, space)), { project });
-    this.#listeners.set(path, onProgress);
     try {
       await this.#worker.call('start', { path, name, timeZone, notes, maskSecrets: settings.maskSecrets });
       for (let steps = await this.#worker.call('next', path); steps; ) {

@@ -22,7 +22,7 @@ export interface LaneOptions {
 
 /** A batch takes a second or two, so that a new write never waits long behind a large import. */
 const BATCH_LIMITS = {
-  keywords: { entries: 2000, bytes: 2_000_000 },
+  keywords: { entries: 2000, bytes: 1_000_000 },
   vectors: { entries: 400, bytes: 100_000 },
 };
 /** Every search scans the files and rows that are not merged yet. */
@@ -42,6 +42,8 @@ export class IndexLane {
   readonly #unmergedWrites = new Map<number, number>();
   readonly #toErase = new Map<number, { requested: number; done: number }>();
   #running?: Promise<void>;
+  #holds = 0;
+  #waiters = 0;
 
   constructor(options: LaneOptions) {
     this.#options = options;
@@ -52,6 +54,17 @@ export class IndexLane {
     this.#waitingSpaces.add(spaceKey);
     this.#events.emit('wake');
     this.#running ??= this.#run();
+  }
+
+  /** Keeps the lane idle during `work`, except while somebody waits for it. */
+  async holdDuring<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#holds++;
+    try {
+      return await work();
+    } finally {
+      this.#holds--;
+      this.#events.emit('wake');
+    }
   }
 
   /** Resolves when all that is queued for the space now has been indexed. */
@@ -73,11 +86,6 @@ export class IndexLane {
     await this.#until(() => erasure.done >= request);
   }
 
-  /** Resolves when the space's table has no small files left to merge. */
-  async merged(spaceKey: number): Promise<void> {
-    await this.#until(() => !this.#unmergedWrites.has(spaceKey));
-  }
-
   async stop(): Promise<void> {
     this.#stopping.abort();
     this.#events.emit('step');
@@ -85,10 +93,15 @@ export class IndexLane {
   }
 
   async #until(isDone: () => boolean): Promise<void> {
-    while (!isDone()) {
-      if (this.#stopping.signal.aborted) throw new Problem(503, 'The write is stored, but the service is stopping.');
-      if (this.error) throw new Problem(503, `The write is stored, but indexing is held up: ${this.error}`);
-      await once(this.#events, 'step');
+    this.#waiters++;
+    try {
+      while (!isDone()) {
+        if (this.#stopping.signal.aborted) throw new Problem(503, 'The write is stored, but the service is stopping.');
+        if (this.error) throw new Problem(503, `The write is stored, but indexing is held up: ${this.error}`);
+        await once(this.#events, 'step');
+      }
+    } finally {
+      this.#waiters--;
     }
   }
 
@@ -113,7 +126,8 @@ export class IndexLane {
 
   async #step(): Promise<void> {
     const [waiting] = this.#waitingSpaces;
-    if (waiting !== undefined) return this.#work(waiting);
+    const isHeld = this.#holds > 0 && this.#waiters === 0;
+    if (waiting !== undefined && !isHeld) return this.#work(waiting);
     const [unmerged] = this.#unmergedWrites.keys();
     const timer = unmerged === undefined ? undefined : setTimeout(() => this.#events.emit('wake'), MERGE_AFTER.idleMs);
     await once(this.#events, 'wake', { signal: this.#stopping.signal }).finally(() => clearTimeout(timer));
