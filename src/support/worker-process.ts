@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { constants, setPriority } from 'node:os';
+import { getPriority, setPriority } from 'node:os';
 import { packagePath } from './package-path.ts';
 import { Problem } from './problem.ts';
 import type { Answer, Call, WorkerApi } from './serve-calls.ts';
@@ -16,6 +16,8 @@ export interface WorkerOptions<Event> {
   onEvent?: (event: Event) => void;
 }
 
+/** Low enough to give way to queries. At the lowest priority, any other busy program would bring indexing to a halt. */
+const BACKGROUND_NICENESS = 6;
 const IDLE_EXIT_MS = 20_000;
 /** On a large machine V8 lets garbage grow to several times the live heap. */
 const LEAN_HEAP = ['--heap-growing-percent=30', '--max-semi-space-size=8'];
@@ -85,7 +87,7 @@ export class WorkerProcess<Api extends WorkerApi, Event = never> {
       // Standard output belongs to the command's result.
       stdio: ['ignore', 2, 2, 'ipc'],
     });
-    if (background && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+    if (background && child.pid) setPriority(child.pid, Math.max(getPriority(), BACKGROUND_NICENESS));
     const running: Running = { child, calls: new Map() };
     const fail = (cause: string): void => {
       if (this.#running === running) this.#running = undefined;

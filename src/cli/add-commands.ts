@@ -1,0 +1,89 @@
+import type { Command } from 'commander';
+import { roles, sources } from '../transcripts/types.ts';
+import { addClientFlags, addFolderFlags, lowerCase, repeated, wholeNumber } from './flags.ts';
+
+const NO_MASK = ['--no-mask-secrets', 'store keys and passwords as they were written'] as const;
+const PROJECT = "a project's path, a folder above it, or its name";
+
+function repeatedWord(value: string, earlier?: string[]): string[] {
+  return repeated(lowerCase(value), earlier);
+}
+
+/** Each command's code loads only when it runs, so that help is instant. */
+export function addCommands(program: Command): void {
+  addFolderFlags(
+    program
+      .command('serve')
+      .description('run the HTTP service')
+      .option('--port <n>', 'the port, or 0 for any free one (default: 7437)')
+      .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
+      .option(...NO_MASK),
+  ).action(async (flags) => (await import('./commands/serve.ts')).serve(flags));
+
+  addClientFlags(
+    program
+      .command('import')
+      .description('archive transcripts and memory notes')
+      .argument('[path...]', "files and folders (default: your agents' own folders)")
+      .option('--dry-run', 'only show what would be read')
+      .option('--wait', 'wait for embeddings even when a service is running')
+      .option('--no-wait', 'stop once keyword search is ready')
+      .option(...NO_MASK),
+  ).action(async (paths, flags) => (await import('./commands/import.ts')).importPaths(paths, flags));
+
+  addClientFlags(
+    program
+      .command('recall')
+      .description('find what was said, by meaning and by keyword')
+      .argument('<query...>', 'what to look for')
+      // A quoted query may start with a dash. The command itself refuses what really is an unknown option.
+      .allowUnknownOption()
+      .option('--limit <n>', 'how many hits (default: 10)', wholeNumber)
+      .option('--mode <mode>', 'fast or best (default: fast)', lowerCase)
+      .option('--neighbors <n>', 'also show this many messages on either side', wholeNumber)
+      .option('--max-tokens <n>', 'keep the hits within this many tokens', wholeNumber)
+      .option('--now <time>', 'the time that words such as "yesterday" count from')
+      .optionsGroup('Filters (all but the times can be repeated):')
+      .option('--since <time>', 'from this date or time on')
+      .option('--until <time>', 'up to and including this date or time')
+      .option('--session <id>', 'a session, by its id or a unique start of it', repeated)
+      .option('--project <path>', PROJECT, repeated)
+      .option('--role <role>', roles.join(', '), repeatedWord)
+      .option('--speaker <name>', "a message's name", repeated)
+      .option('--source <source>', sources.join(', '), repeatedWord)
+      .option('--kind <kind>', 'message, summary, note', repeatedWord),
+  ).action(async (words, flags) => (await import('./commands/recall.ts')).recall(words, flags));
+
+  addClientFlags(
+    program
+      .command('sessions')
+      .description('list sessions, newest first')
+      .option('--project <path>', PROJECT)
+      .option('--source <source>', sources.join(', '), lowerCase)
+      .option('--limit <n>', 'how many sessions (default: 100)', wholeNumber)
+      .option('--cursor <cursor>', 'go on from an earlier page'),
+  ).action(async (flags) => (await import('./commands/sessions.ts')).listSessions(flags));
+
+  addClientFlags(
+    program
+      .command('show')
+      .description('read a session')
+      .argument('<session>', 'its id, or a unique start of it')
+      .option('--from <message>', 'start at this message')
+      .option('--limit <n>', 'how many messages', wholeNumber)
+      .option('--cursor <cursor>', 'go on from an earlier page')
+      .option('--full', 'show whole tool calls, thinking and injected context')
+      .option('--superseded', 'include messages that were edited, regenerated or rewound')
+      .addOption(
+        program.createOption('--summary <id>', 'show the originals behind a summary').conflicts(['from', 'superseded']),
+      ),
+  ).action(async (session, flags) => (await import('./commands/show.ts')).show(session, flags));
+
+  addClientFlags(program.command('status').description('show counts, the indexing backlog and the model')).action(
+    async (flags) => (await import('./commands/status.ts')).status(flags),
+  );
+
+  addClientFlags(
+    program.command('delete').description('erase a session from disk').argument('<session>', 'its whole id'),
+  ).action(async (session, flags) => (await import('./commands/delete.ts')).deleteSession(session, flags));
+}

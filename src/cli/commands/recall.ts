@@ -1,0 +1,79 @@
+import type { Neighbor } from '../../app/schemas/recall.ts';
+import type { Hit, RecallInput } from '../../client/index.ts';
+import { Problem } from '../../support/problem.ts';
+import { shorten } from '../../support/text.ts';
+import type { CommonFlags } from '../flags.ts';
+import { projectFilter } from '../project-filter.ts';
+import { findSession } from '../service/find-session.ts';
+import { waitForIndex } from '../service/wait-for-index.ts';
+import { withConnection } from '../service/with-connection.ts';
+import { commandLine } from '../terminal/command-line.ts';
+import { speakerOf } from '../terminal/conversation.ts';
+import { type TimeFormat, timeFormat } from '../terminal/format.ts';
+import { block, joinDetails } from '../terminal/layout.ts';
+import { paint, print, printJson, tell, warn } from '../terminal/output.ts';
+
+interface RecallFlags extends CommonFlags, Omit<RecallInput, 'query' | 'sessionId' | 'project'> {
+  session?: string[];
+  project?: string[];
+}
+
+const NEIGHBOR_LENGTH = 300;
+
+/** A word that looks like a flag belongs to the query only after `--`. */
+function queryOf(words: string[]): string {
+  const end = process.argv.indexOf('--');
+  const literal = end < 0 ? [] : process.argv.slice(end + 1);
+  const query = words.filter((word) => word !== '--');
+  const unknown = query.find((word) => /^--?[a-z][^\s=]*(?:=|$)/i.test(word) && !literal.includes(word));
+  if (unknown) throw new Problem(400, `Unknown option ${unknown}. To search for it, put the query after "--".`);
+  return query.join(' ');
+}
+
+function renderNeighbor({ name, role, text }: Neighbor): string {
+  return paint('dim', block(`${name ?? role ?? 'note'}: ${shorten(text, NEIGHBOR_LENGTH)}`, '   ┆ '));
+}
+
+function renderHit(hit: Hit, rank: number, time: TimeFormat, flags: CommonFlags): string {
+  const place = joinDetails([hit.title, hit.project]);
+  const target = hit.kind === 'summary' ? { summary: hit.messageId } : { from: hit.messageId };
+  return [
+    `${rank}. ${speakerOf(hit, hit.kind)} ${joinDetails([time(hit.createdAt), hit.source])}`,
+    ...(place ? [paint('dim', block(place, '   '))] : []),
+    ...(hit.before ?? []).map(renderNeighbor),
+    block(hit.text, '   '),
+    ...(hit.after ?? []).map(renderNeighbor),
+    paint('dim', `   ${commandLine('show', flags, target, hit.sessionId)}`),
+  ].join('\n');
+}
+
+export function recall(words: string[], flags: RecallFlags): Promise<void> {
+  const query = queryOf(words);
+  return withConnection(flags, async (connection) => {
+    const { limit, mode, now, neighbors, maxTokens, since, until, role, speaker, source, kind } = flags;
+    const { timeZone } = connection.settings;
+    const result = await connection.call(async (client) => {
+      const sessionId = flags.session && (await Promise.all(flags.session.map((start) => findSession(client, start))));
+      // An interrupted import may have left a backlog, and no service is there to work it off.
+      const heldUp = connection.serviceUrl ? undefined : await waitForIndex(connection, 'keywords');
+      if (heldUp) warn(heldUp);
+      const filters = {
+        since,
+        until,
+        role,
+        speaker,
+        source,
+        kind,
+        sessionId,
+        project: flags.project?.map(projectFilter),
+      };
+      return client.recall({ query, limit, mode, now, neighbors, maxTokens, timeZone, ...filters });
+    });
+    if (flags.json) return printJson(result);
+    const time = timeFormat(timeZone);
+    if (result.hits.length === 0) tell(`Nothing found in the space "${connection.space}".`);
+    else print(result.hits.map((hit, index) => renderHit(hit, index + 1, time, flags)).join('\n\n'));
+    if (result.truncated) warn('--max-tokens cut or dropped some hits.');
+    for (const warning of result.warnings ?? []) warn(warning);
+  });
+}

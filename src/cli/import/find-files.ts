@@ -1,0 +1,59 @@
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { discoverSources } from '../../app/import/discover.ts';
+import { isAgentSideFile } from '../../app/import/side-files.ts';
+import { messageOf } from '../../support/problem.ts';
+import { formatBytes, formatCount } from '../terminal/format.ts';
+import { table } from '../terminal/layout.ts';
+import { fail, tell } from '../terminal/output.ts';
+
+export interface FoundFile {
+  path: string;
+  bytes: number;
+  modifiedAt: number;
+  /** The user named it, rather than a folder that holds it. */
+  isNamed: boolean;
+}
+
+const SKIPPED_FOLDERS = new Set(['.git', 'node_modules']);
+/** OpenClaw renames a finished session to `.jsonl.reset.<time>` or `.jsonl.deleted.<time>`. */
+const MAY_BE_TRANSCRIPT = /\.(?:jsonl(?:\..+)?|ndjson|json|traj|md|markdown|zip|gz|zst|sqlite)$/i;
+
+async function* walk(path: string, isNamed: boolean, visited: Set<string>): AsyncGenerator<FoundFile> {
+  try {
+    const info = await stat(path);
+    const isWanted = info.isDirectory() || isNamed || (MAY_BE_TRANSCRIPT.test(path) && !isAgentSideFile(path));
+    if (!isWanted || visited.size === visited.add(await realpath(path)).size) return;
+    if (!info.isDirectory()) return yield { path, bytes: info.size, modifiedAt: info.mtimeMs, isNamed };
+    for (const name of await readdir(path)) {
+      if (!SKIPPED_FOLDERS.has(name)) yield* walk(join(path, name), false, visited);
+    }
+  } catch (error) {
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    // In a folder, a missing file is a dangling link, or one that its agent has just cleaned up.
+    if (isNamed || !isMissing) fail(`${path}: ${isMissing ? 'There is no such file or folder.' : messageOf(error)}`);
+  }
+}
+
+async function discover(): Promise<string[]> {
+  const sources = await discoverSources(process.env, homedir());
+  const found = sources.filter(({ files }) => files.length > 0);
+  const rows = (found.length > 0 ? found : sources).map(({ agent, files, bytes, folder }) => [
+    agent,
+    files.length > 0 ? `${formatCount(files.length, 'file')}, ${formatBytes(bytes)}` : 'nothing',
+    folder,
+  ]);
+  tell(table(['AGENT', 'FOUND', 'IN'], rows));
+  return found.flatMap(({ files }) => files);
+}
+
+/** The files under these paths or, with none, in the agents' usual folders. Newest first. */
+export async function findFiles(paths: string[]): Promise<FoundFile[]> {
+  const files: FoundFile[] = [];
+  const visited = new Set<string>();
+  for (const path of paths.length > 0 ? paths : await discover()) {
+    for await (const file of walk(resolve(path), paths.length > 0, visited)) files.push(file);
+  }
+  return files.sort((a, b) => b.modifiedAt - a.modifiedAt);
+}

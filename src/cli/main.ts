@@ -1,0 +1,20 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { packagePath } from '../support/package-path.ts';
+import { messageOf } from '../support/problem.ts';
+import { addCommands } from './add-commands.ts';
+import { fail } from './terminal/output.ts';
+
+// A reader such as `head` may leave early. The command still finishes its work, and releases the data folder.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') return;
+    if (stream === process.stdout) fail(`Cannot write the output: ${error.message}`);
+  });
+}
+
+const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+const program = new Command('threadkeep').description(description).version(version, '--version');
+addCommands(program);
+await program.parseAsync().catch((error: unknown) => fail(messageOf(error)));

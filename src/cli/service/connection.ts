@@ -1,0 +1,76 @@
+import { basename } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import type { Settings } from '../../app/settings.ts';
+import { type Client, createClient, ThreadkeepError } from '../../client/index.ts';
+import { Problem } from '../../support/problem.ts';
+import type { CommonFlags } from '../flags.ts';
+import { settingsOf } from '../settings-of.ts';
+import { warn } from '../terminal/output.ts';
+import { connect, type Endpoint } from './connect.ts';
+
+const RETRY_MS = 250;
+/** Enough to outlast a holder that is shutting down. */
+const MAX_RETRIES = 60;
+
+/** A command's way to its memory: a service at `--url`, the one that holds the data folder, or its own. */
+export class Connection {
+  readonly settings: Settings;
+  readonly space: string;
+  readonly remoteUrl: string | undefined;
+  readonly #flags: CommonFlags;
+  #endpoint: Endpoint | undefined;
+  #client: Client | undefined;
+
+  constructor(flags: CommonFlags) {
+    this.#flags = flags;
+    this.settings = settingsOf(flags);
+    this.space = flags.space ?? (process.env.THREADKEEP_SPACE || 'default');
+    // A flag wins over a variable, so --data also wins over THREADKEEP_URL.
+    this.remoteUrl = flags.url ?? (flags.data === undefined ? process.env.THREADKEEP_URL || undefined : undefined);
+  }
+
+  /** The address of the other process that answers. Undefined when this one holds the folder, or before any call. */
+  get serviceUrl(): string | undefined {
+    return this.#endpoint?.close ? undefined : this.#endpoint?.url;
+  }
+
+  /** `request` must be safe to repeat: when the folder's holder goes away, it runs again on the next one. */
+  async call<Reply>(request: (client: Client) => Promise<Reply>): Promise<Reply> {
+    for (let retries = 0; ; retries++) {
+      try {
+        this.#client ??= await this.#open();
+        return await request(this.#client);
+      } catch (error) {
+        const holderLeft = error instanceof ThreadkeepError && error.status === 0 && this.serviceUrl && !this.remoteUrl;
+        if (!holderLeft || retries === MAX_RETRIES) throw error;
+        this.#client = undefined;
+        await setTimeout(RETRY_MS);
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#endpoint?.close?.();
+  }
+
+  async #open(): Promise<Client> {
+    this.#endpoint = this.remoteUrl === undefined ? await connect(this.settings) : { url: this.remoteUrl };
+    const client = createClient({ url: this.#endpoint.url, space: this.space, apiKey: this.settings.apiKey });
+    if (this.serviceUrl) await this.#checkFlags(client);
+    return client;
+  }
+
+  async #checkFlags(client: Client): Promise<void> {
+    const { maskSecrets, model, modelDir } = this.#flags;
+    const running = `the service at ${this.serviceUrl} is already running`;
+    const advice = 'Leave the flag out, or give it to "threadkeep serve".';
+    if (maskSecrets === false)
+      throw new Problem(409, `--no-mask-secrets cannot apply: ${running} with its own setting. ${advice}`);
+    if (model !== undefined) {
+      const inUse = (await client.status()).model;
+      if (inUse !== basename(model, '.json'))
+        throw new Problem(409, `--model cannot apply: ${running} with ${inUse}. ${advice}`);
+    }
+    if (modelDir !== undefined) warn(`--model-dir has no effect: ${running}.`);
+  }
+}

@@ -1,0 +1,6 @@
+import { loadSettings, type Settings } from '../app/settings.ts';
+import type { CommonFlags } from './flags.ts';
+
+export function settingsOf(flags: CommonFlags): Settings {
+  return loadSettings({ ...flags, maskSecrets: flags.maskSecrets === false ? false : undefined });
+}

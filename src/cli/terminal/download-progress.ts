@@ -1,0 +1,16 @@
+import { formatBytes } from './format.ts';
+import { tell } from './output.ts';
+import { Progress } from './progress.ts';
+
+let progress: Progress | undefined;
+
+export function showDownload({ model, loaded, total }: { model: string; loaded: number; total: number }): void {
+  if (loaded >= total) {
+    progress?.end();
+    progress = undefined;
+    return;
+  }
+  if (!progress) tell(`Downloading the model ${model} (${formatBytes(total)}). This happens once.`);
+  progress ??= new Progress('Downloading', formatBytes);
+  progress.update(loaded, total);
+}

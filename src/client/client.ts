@@ -1,0 +1,62 @@
+import type { ImportResult } from '../app/schemas/imports.ts';
+import type { RecallInput, RecallResult } from '../app/schemas/recall.ts';
+import type {
+  AppendResult,
+  Message,
+  MessagePage,
+  PageQuery,
+  Session,
+  SessionInfo,
+  SessionInput,
+  SessionList,
+  SessionListQuery,
+  SessionQuery,
+  Summary,
+  SummaryInput,
+} from '../app/schemas/sessions.ts';
+import type { SpaceStatus, Status } from '../app/schemas/status.ts';
+import type { ImportBody, ImportOptions, RequestOptions, WriteOptions } from './options.ts';
+
+type Paged<Query> = Partial<Query> & RequestOptions;
+
+/**
+ * One space of a Threadkeep service. In the `iterate` methods, `limit` is the size of each page fetched.
+ *
+ * @example
+ * for await (const session of client.iterateSessions({ source: 'codex' })) console.log(session.title);
+ */
+export interface Client {
+  /** Resolves when the service can take writes and queries. */
+  health(options?: RequestOptions): Promise<void>;
+  /** The whole service: its model, its errors and every space. */
+  status(options?: RequestOptions): Promise<Status>;
+  /** This space's counts and indexing backlog. */
+  spaceStatus(options?: RequestOptions): Promise<SpaceStatus>;
+  /** Finds what was said, best first. */
+  recall(input: RecallInput, options?: RequestOptions): Promise<RecallResult>;
+  /** One page of sessions, newest first. */
+  listSessions(options?: Paged<SessionListQuery>): Promise<SessionList>;
+  iterateSessions(options?: Paged<SessionListQuery>): AsyncIterable<SessionInfo>;
+  /** A session, its summaries and one page of its messages. */
+  getSession(id: string, options?: Paged<SessionQuery>): Promise<Session>;
+  iterateMessages(id: string, options?: Paged<SessionQuery>): AsyncIterable<Message>;
+  /** Stores a whole session. It is safe to repeat. */
+  putSession(id: string, input: SessionInput, options?: WriteOptions): Promise<Session>;
+  /** Adds messages to the end of a session. */
+  appendMessages(id: string, input: SessionInput, options?: WriteOptions): Promise<AppendResult>;
+  deleteSession(id: string, options?: WriteOptions): Promise<void>;
+  addSummary(sessionId: string, input: SummaryInput, options?: WriteOptions): Promise<Summary>;
+  getSummary(sessionId: string, summaryId: string, options?: RequestOptions): Promise<Summary>;
+  /** One page of the messages that a summary covers. */
+  listOriginals(sessionId: string, summaryId: string, options?: Paged<PageQuery>): Promise<MessagePage>;
+  iterateOriginals(sessionId: string, summaryId: string, options?: Paged<PageQuery>): AsyncIterable<Message>;
+  /**
+   * Imports a transcript of any known format, and counts what was new.
+   *
+   * @example
+   * await client.importFile(createReadStream(path), { name: path, onProgress: console.log });
+   */
+  importFile(body: ImportBody, options?: ImportOptions): Promise<ImportResult>;
+  /** Starts work on this space's indexing backlog. `threadkeep serve` does so without being asked. */
+  resumeIndexing(options?: RequestOptions): Promise<void>;
+}

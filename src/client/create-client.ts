@@ -1,0 +1,86 @@
+import type { ImportEvent } from '../app/schemas/imports.ts';
+import type { Client } from './client.ts';
+import type { ClientOptions, WriteOptions } from './options.ts';
+import { ThreadkeepError } from './threadkeep-error.ts';
+import { Transport } from './transport.ts';
+
+async function* iterate<Key extends string, Item, Options extends { cursor?: string }>(
+  key: Key,
+  options: Options,
+  getPage: (options: Options) => Promise<Record<NoInfer<Key>, Item[]> & { nextCursor: string | null }>,
+): AsyncGenerator<Item> {
+  let page = await getPage(options);
+  yield* page[key];
+  while (page.nextCursor !== null) {
+    // The cursor takes the place of `from`.
+    page = await getPage({ ...options, from: undefined, cursor: page.nextCursor });
+    yield* page[key];
+  }
+}
+
+/**
+ * Makes a client for one space. It connects on the first call.
+ *
+ * @example
+ * const client = createClient({ url: 'http://127.0.0.1:7437', space: 'travel' });
+ * await client.putSession('trip', { messages: [{ role: 'user', content: 'Book an aisle seat.' }] }, { wait: true });
+ * const { hits } = await client.recall({ query: 'Where do I like to sit?' });
+ */
+export function createClient(clientOptions: ClientOptions): Client {
+  const transport = new Transport(clientOptions);
+  const space = ['v1', 'spaces', clientOptions.space ?? 'default'];
+  const session = (id: string, ...rest: string[]): string[] => [...space, 'sessions', id, ...rest];
+
+  function read<Reply>(path: string[], { signal, ...query }: { signal?: AbortSignal } = {}): Promise<Reply> {
+    return transport.json({ path, query, signal });
+  }
+
+  function send<Reply>(
+    method: 'PUT' | 'POST' | 'DELETE',
+    path: string[],
+    json: unknown,
+    options: WriteOptions = {},
+  ): Promise<Reply> {
+    return transport.json({ method, path, json, query: { wait: options.wait || undefined }, signal: options.signal });
+  }
+
+  const client: Client = {
+    health: async (options) => void (await read(['health'], options)),
+    status: (options) => read(['v1', 'status'], options),
+    spaceStatus: (options) => read([...space, 'status'], options),
+    recall: (input, options) => send('POST', [...space, 'recall'], input, options),
+    listSessions: (options) => read([...space, 'sessions'], options),
+    iterateSessions: (options = {}) => iterate('sessions', options, client.listSessions),
+    getSession: (id, options) => read(session(id), options),
+    iterateMessages: (id, options = {}) => iterate('messages', options, (page) => client.getSession(id, page)),
+    putSession: (id, input, options) => send('PUT', session(id), input, options),
+    appendMessages: (id, input, options) => send('POST', session(id, 'messages'), input, options),
+    deleteSession: (id, options) => send('DELETE', session(id), undefined, options),
+    addSummary: (id, input, options) => send('POST', session(id, 'summaries'), input, options),
+    getSummary: (id, summaryId, options) => read(session(id, 'summaries', summaryId), options),
+    listOriginals: (id, summaryId, options) => read(session(id, 'summaries', summaryId, 'messages'), options),
+    iterateOriginals: (id, summaryId, options = {}) =>
+      iterate('messages', options, (page) => client.listOriginals(id, summaryId, page)),
+    resumeIndexing: (options) => send('POST', [...space, 'index', 'resume'], undefined, options),
+    async importFile(upload, { onProgress, signal, ...query } = {}) {
+      // Always streamed: fetch gives up on a reply that is silent for five minutes.
+      const events = transport.lines<ImportEvent>({
+        method: 'POST',
+        path: [...space, 'imports'],
+        query,
+        upload,
+        signal,
+      });
+      for await (const event of events) {
+        if ('result' in event) return event.result;
+        if ('problem' in event) throw new ThreadkeepError(event.problem.status, event.problem.detail);
+        if ('progress' in event) onProgress?.(event.progress);
+      }
+      throw new ThreadkeepError(
+        0,
+        'The reply ended before the import did. Send the file again: nothing is stored twice.',
+      );
+    },
+  };
+  return client;
+}

@@ -1,0 +1,19 @@
+export type { ImportResult } from '../app/schemas/imports.ts';
+export type { Hit, RecallInput, RecallResult } from '../app/schemas/recall.ts';
+export type {
+  AppendResult,
+  Message,
+  MessageInput,
+  MessagePage,
+  Session,
+  SessionInfo,
+  SessionInput,
+  SessionList,
+  Summary,
+  SummaryInput,
+} from '../app/schemas/sessions.ts';
+export type { SpaceStatus, Status } from '../app/schemas/status.ts';
+export type { Client } from './client.ts';
+export { createClient } from './create-client.ts';
+export type { ClientOptions, ImportOptions, RequestOptions, WriteOptions } from './options.ts';
+export { ThreadkeepError } from './threadkeep-error.ts';
