@@ -1,9 +1,9 @@
 import { type Logger, pino } from 'pino';
 import { openDatabase } from '../archive/database.ts';
 import { listSpaces } from '../archive/spaces.ts';
-import type { DownloadProgress } from '../inference/load-model.ts';
-import { readManifest } from '../inference/manifest.ts';
-import { QueryModels } from '../inference/query-models.ts';
+import { type ManifestFor, readManifest } from '../inference/manifest.ts';
+import type { DownloadProgress } from '../inference/model-files.ts';
+import { QueryModel } from '../inference/query-model.ts';
 import { SearchIndex } from '../recall/index/search-index.ts';
 import { messageOf } from '../support/problem.ts';
 import { DataFolder } from './data-folder.ts';
@@ -17,7 +17,8 @@ export interface AppHooks {
 
 export interface App extends Store {
   folder: DataFolder;
-  models: QueryModels;
+  embedder: QueryModel<ManifestFor<'embedding'>>;
+  reranker: QueryModel<ManifestFor<'reranking'>>;
   importer: Importer;
   log: Logger;
   /** Loads the model, downloading it if need be, and takes up the indexing backlog. */
@@ -30,27 +31,31 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
     { level: settings.logLevel, base: undefined, timestamp: pino.stdTimeFunctions.isoTime },
     process.stderr,
   );
-  const model = { manifest: readManifest(settings.model), folder: settings.modelDir };
+  const model = { manifest: readManifest(settings.model, 'embedding'), folder: settings.modelDir };
+  const embedder = new QueryModel(model, onDownload);
+  const reranker = new QueryModel({ ...model, manifest: readManifest(settings.reranker, 'reranking') }, onDownload);
   const folder = new DataFolder(settings.data);
   try {
     const db = openDatabase(folder.archive);
     const onError = (error: unknown): void => log.warn(`Indexing will be retried: ${messageOf(error)}`);
     const index = await SearchIndex.open({ db, folder: folder.index, model, onDownload, onError });
     const store: Store = { db, index, settings };
-    const models = new QueryModels(model, onDownload);
     const importer = new Importer(store, folder.uploads);
     return {
       ...store,
       folder,
-      models,
+      embedder,
+      reranker,
       importer,
       log,
       async warmUp(): Promise<void> {
-        await models.embed(['warm-up']).catch((error) => log.warn(`Recall is by keyword only. ${messageOf(error)}`));
+        await embedder
+          .embed(['warm-up'], 'query')
+          .catch((error) => log.warn(`Recall is by keyword only. ${messageOf(error)}`));
         for (const space of listSpaces(db)) index.wake(space.key);
       },
       async close(): Promise<void> {
-        await Promise.all([importer.close(), models.close(), index.close()]);
+        await Promise.all([importer.close(), embedder.close(), reranker.close(), index.close()]);
         db.$client.close();
         folder.release();
       },

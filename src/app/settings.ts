@@ -14,6 +14,7 @@ const settingsSchema = z.strictObject({
   port: z.coerce.number().int().min(0).max(65535).default(7437),
   apiKey: z.string().min(1).optional(),
   model: z.string().min(1).default('all-minilm-l6-v2'),
+  reranker: z.string().min(1).default('ms-marco-minilm-l6-v2'),
   modelDir: z.string().min(1).default(join(folders.cache, 'models')),
   maskSecrets: toggle.default(true),
   timeZone: timeZoneSchema.default(Intl.DateTimeFormat().resolvedOptions().timeZone),

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { countTasks } from '../archive/index-queue.ts';
 import { countSpace } from '../archive/sessions.ts';
 import { findSpace, listSpaces } from '../archive/spaces.ts';
@@ -19,7 +20,7 @@ export async function getSpaceStatus({ db, index }: Store, space: string): Promi
 export async function getStatus(store: Store): Promise<Status> {
   return {
     version,
-    model: store.settings.model,
+    model: basename(store.settings.model, '.json'),
     errors: [...new Set(Object.values(store.index.lanes).flatMap((lane) => lane.error ?? []))],
     spaces: await Promise.all(listSpaces(store.db).map(({ name }) => getSpaceStatus(store, name))),
   };

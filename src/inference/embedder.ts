@@ -1,40 +1,35 @@
-import { setImmediate } from 'node:timers/promises';
-import type { Tensor } from '@huggingface/transformers';
 import { type LoadOptions, loadModel } from './load-model.ts';
+import type { ManifestFor } from './manifest.ts';
 
 /** Unit vectors, one after another in the order of the texts. */
 export type Embed = (texts: string[], as: 'query' | 'passage') => Promise<Float32Array>;
 
-const BATCH_SIZE = 16;
+function unitSum(states: Float32Array, dimensions: number): Float32Array {
+  const sum = states.slice(0, dimensions);
+  for (let start = dimensions; start < states.length; start += dimensions) {
+    for (let d = 0; d < dimensions; d++) sum[d] = (sum[d] as number) + (states[start + d] as number);
+  }
+  const norm = Math.sqrt(sum.reduce((squares, value) => squares + value * value, 0));
+  return sum.map((value) => value / norm);
+}
 
-export async function loadEmbedder(options: LoadOptions): Promise<Embed> {
-  const { tokenizer, model } = await loadModel(options);
-  const { dimensions, maxTokens, pooling, queryPrefix, passagePrefix } = options.manifest;
+export async function loadEmbedder(options: LoadOptions<ManifestFor<'embedding'>>): Promise<Embed> {
+  const run = await loadModel(options);
+  const { name, dimensions, pooling, queryPrefix, passagePrefix } = options.manifest;
   return async (texts, as) => {
     const prefix = as === 'query' ? queryPrefix : passagePrefix;
     const vectors = new Float32Array(texts.length * dimensions);
-    // Texts of like length go together, so that little of a batch is padding.
-    const byLength = texts.map((text, index) => ({ text, index })).sort((a, b) => a.text.length - b.text.length);
-    for (let start = 0; start < texts.length; start += BATCH_SIZE) {
-      const batch = byLength.slice(start, start + BATCH_SIZE);
-      const inputs = tokenizer(
-        batch.map(({ text }) => prefix + text),
-        { padding: true, truncation: true, max_length: maxTokens },
-      );
-      const states = (await model(inputs)).last_hidden_state as Tensor;
-      const [data, mask, width] = [states.data as Float32Array, inputs.attention_mask.data, Number(states.dims[1])];
-      for (const [row, { index }] of batch.entries()) {
-        const sum = new Float32Array(dimensions);
-        for (let token = row * width; token < row * width + (pooling === 'cls' ? 1 : width) && mask[token]; token++) {
-          for (let d = 0; d < dimensions; d++) sum[d] = Number(sum[d]) + Number(data[token * dimensions + d]);
-        }
-        const norm = Math.hypot(...sum);
-        vectors.set(
-          sum.map((value) => value / norm),
-          index * dimensions,
-        );
+    for await (const { indexes, inputs, outputs } of run(texts.map((text) => prefix + text))) {
+      const [, width = 0, found] = outputs.last_hidden_state?.dims ?? [];
+      if (found !== dimensions)
+        throw new Error(`${name} gives ${found} dimensions, but its manifest says ${dimensions}.`);
+      const states = outputs.last_hidden_state?.data as Float32Array;
+      const mask = inputs.attention_mask.data as BigInt64Array;
+      for (const [row, index] of indexes.entries()) {
+        const tokens = pooling === 'cls' ? 1 : mask.subarray(row * width, (row + 1) * width).lastIndexOf(1n) + 1;
+        const start = row * width * dimensions;
+        vectors.set(unitSum(states.subarray(start, start + tokens * dimensions), dimensions), index * dimensions);
       }
-      await setImmediate();
     }
     return vectors;
   };

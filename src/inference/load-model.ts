@@ -1,54 +1,69 @@
-import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import {
-  AutoModel,
-  AutoTokenizer,
-  type PreTrainedModel,
-  type PreTrainedTokenizer,
-  type ProgressInfo,
-} from '@huggingface/transformers';
+import { basename, dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { AutoModel, AutoTokenizer, type PreTrainedTokenizer, type Tensor } from '@huggingface/transformers';
 import { messageOf, Problem } from '../support/problem.ts';
 import type { Manifest } from './manifest.ts';
+import { type DownloadProgress, ensureModelFiles, type ModelLocation } from './model-files.ts';
 
-export interface ModelLocation {
-  manifest: Manifest;
-  /** Models lie in `<folder>/<hub id>/`, and are downloaded there. */
-  folder: string;
-}
-
-export interface DownloadProgress {
-  model: string;
-  loaded: number;
-  total: number;
-}
-
-export interface LoadOptions extends ModelLocation {
+export interface LoadOptions<Kind extends Manifest = Manifest> extends ModelLocation<Kind> {
   threads: number;
   onDownload: (progress: DownloadProgress) => void;
 }
 
-export async function loadModel(
-  options: LoadOptions,
-): Promise<{ tokenizer: PreTrainedTokenizer; model: PreTrainedModel }> {
-  const { manifest, folder, threads, onDownload } = options;
-  const local = [join(folder, manifest.hubId), folder].find((path) => existsSync(join(path, manifest.weights)));
-  const onProgress = (info: ProgressInfo): void => {
-    if (info.status === 'progress' && info.file === manifest.weights) {
-      onDownload({ model: manifest.name, loaded: info.loaded, total: info.total });
-    }
-  };
+export interface Batch {
+  /** Which of the texts it holds. */
+  indexes: number[];
+  inputs: ReturnType<PreTrainedTokenizer> & { attention_mask: Tensor };
+  outputs: Record<string, Tensor>;
+}
+
+/** Runs texts through a model, each after `question` if there is one. */
+export type RunModel = (texts: string[], question?: string) => AsyncGenerator<Batch>;
+
+/** A batch of about this many characters stays in the processor's cache. */
+const BATCH_CHARACTERS = 2400;
+const MAX_BATCH = 16;
+
+/** Texts of like length go together, so that little of a batch is padding. */
+function* batchesByLength(texts: string[]): Generator<number[]> {
+  const lengthOf = (index: number): number => texts[index]?.length ?? 0;
+  const longestFirst = texts.map((_, index) => index).sort((a, b) => lengthOf(b) - lengthOf(a));
+  for (let start = 0; start < texts.length; ) {
+    const size = Math.min(MAX_BATCH, Math.ceil(BATCH_CHARACTERS / (lengthOf(Number(longestFirst[start])) + 1)));
+    yield longestFirst.slice(start, start + size);
+    start += size;
+  }
+}
+
+export async function loadModel(options: LoadOptions): Promise<RunModel> {
+  const { manifest, threads, onDownload } = options;
   try {
-    const tokenizer = await AutoTokenizer.from_pretrained(local ?? manifest.hubId, { cache_dir: folder });
-    const model = await AutoModel.from_pretrained(local ?? manifest.hubId, {
-      cache_dir: folder,
-      subfolder: dirname(manifest.weights),
-      model_file_name: basename(manifest.weights, '.onnx'),
+    const { root, onnx } = await ensureModelFiles(options, onDownload);
+    const tokenizer = await AutoTokenizer.from_pretrained(root, { local_files_only: true });
+    const model = await AutoModel.from_pretrained(root, {
+      local_files_only: true,
+      subfolder: dirname(onnx),
+      model_file_name: basename(onnx, '.onnx'),
       // With fp32 the library takes the file name as it is, whatever the file's real precision.
       dtype: 'fp32',
       session_options: { intraOpNumThreads: threads, interOpNumThreads: 1 },
-      progress_callback: local ? undefined : onProgress,
     });
-    return { tokenizer, model };
+    return async function* (texts, question) {
+      for (const indexes of batchesByLength(texts)) {
+        const batch = indexes.map((index) => String(texts[index]));
+        const limits = { padding: true, truncation: true, max_length: manifest.maxTokens };
+        const inputs =
+          question === undefined
+            ? tokenizer(batch, limits)
+            : tokenizer(
+                batch.map(() => question),
+                { ...limits, text_pair: batch },
+              );
+        yield { indexes, inputs, outputs: await model(inputs) };
+        // Inference blocks this thread, so other calls get their turn here.
+        await setImmediate();
+      }
+    };
   } catch (error) {
     throw new Problem(
       503,

@@ -4,32 +4,49 @@ import { z } from 'zod';
 import { packagePath } from '../support/package-path.ts';
 import { messageOf, Problem } from '../support/problem.ts';
 
-const manifestSchema = z.strictObject({
-  task: z.literal('embedding'),
-  hubId: z.string().regex(/^[\w.-]+\/[\w.-]+$/, 'expected owner/name'),
+const common = {
+  hubId: z.string().regex(/^\w[\w.-]*\/\w[\w.-]*$/, 'Expected owner/name'),
   licence: z.string(),
-  weights: z.string().endsWith('.onnx'),
-  dimensions: z.int().positive(),
+  weights: z.string().regex(/^(\w[\w.-]*\/)*\w[\w.-]*\.(onnx|safetensors)$/, 'Expected an .onnx or .safetensors file'),
   maxTokens: z.int().positive(),
-  pooling: z.enum(['mean', 'cls']),
-  queryPrefix: z.string().default(''),
-  passagePrefix: z.string().default(''),
-});
+  multilingual: z.boolean().default(false),
+};
+
+const manifestSchema = z.discriminatedUnion('task', [
+  z.strictObject({
+    task: z.literal('embedding'),
+    ...common,
+    dimensions: z.int().positive(),
+    pooling: z.enum(['mean', 'cls']),
+    queryPrefix: z.string().default(''),
+    passagePrefix: z.string().default(''),
+    /** The model's usual cosine for unrelated texts, and for rewordings. They put all models on one scale. */
+    similarity: z.strictObject({ unrelated: z.number(), same: z.number() }).default({ unrelated: 0.1, same: 0.85 }),
+  }),
+  z.strictObject({ task: z.literal('reranking'), ...common }),
+]);
 
 export type Manifest = z.infer<typeof manifestSchema> & { name: string };
+export type ManifestFor<Task extends Manifest['task']> = Extract<Manifest, { task: Task }>;
 
-/** Reads a manifest by its name in `models/`, or by the path of a JSON file. */
-export function readManifest(nameOrPath: string): Manifest {
-  const isPath = nameOrPath.endsWith('.json');
-  const builtIn = readdirSync(packagePath('models')).map((file) => basename(file, '.json'));
-  if (!isPath && !builtIn.includes(nameOrPath)) {
-    throw new Problem(422, `Unknown model "${nameOrPath}". Use one of ${builtIn.join(', ')}, or a manifest's path.`);
-  }
-  const path = isPath ? nameOrPath : packagePath(`models/${nameOrPath}.json`);
+function readFile(path: string): Manifest {
   try {
-    return { ...manifestSchema.parse(JSON.parse(readFileSync(path, 'utf8'))), name: basename(path, '.json') };
+    const json = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    return { ...manifestSchema.parse(json), name: basename(path, '.json') };
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
     throw new Problem(422, `The model manifest ${path} cannot be used: ${cause}`);
   }
+}
+
+/** Reads a manifest by its name in `models/`, or by the path of a JSON file. */
+export function readManifest<Task extends Manifest['task']>(nameOrPath: string, task: Task): ManifestFor<Task> {
+  const fits = (manifest: Manifest): manifest is ManifestFor<Task> => manifest.task === task;
+  const builtIn = readdirSync(packagePath('models')).map((file) => readFile(packagePath(`models/${file}`)));
+  const manifest = nameOrPath.endsWith('.json')
+    ? readFile(nameOrPath)
+    : builtIn.find(({ name }) => name === nameOrPath.toLowerCase());
+  if (manifest && fits(manifest)) return manifest;
+  const names = builtIn.filter(fits).map(({ name }) => name);
+  throw new Problem(422, `"${nameOrPath}" is no ${task} model. Use ${names.join(', ')}, or a manifest's path.`);
 }

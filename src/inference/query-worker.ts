@@ -1,13 +1,28 @@
+import { availableParallelism } from 'node:os';
 import { lazy } from '../support/lazy.ts';
 import { sendEvent, serveCalls } from '../support/serve-calls.ts';
-import { loadEmbedder } from './embedder.ts';
-import type { ModelLocation } from './load-model.ts';
+import { type Embed, loadEmbedder } from './embedder.ts';
+import type { ManifestFor } from './manifest.ts';
+import type { ModelLocation } from './model-files.ts';
+import { loadReranker, type Rerank } from './reranker.ts';
 
 const location: ModelLocation = JSON.parse(String(process.argv[2]));
-const embedder = lazy(() => loadEmbedder({ ...location, threads: 1, onDownload: sendEvent }));
+const options = { ...location, onDownload: sendEvent };
+// One short query gains nothing from a second thread, which would only take a core from the keyword search.
+const embedder = lazy(() =>
+  loadEmbedder({ ...options, manifest: location.manifest as ManifestFor<'embedding'>, threads: 1 }),
+);
+const reranker = lazy(() =>
+  loadReranker({
+    ...options,
+    manifest: location.manifest as ManifestFor<'reranking'>,
+    threads: Math.min(availableParallelism(), 4),
+  }),
+);
 
 const api = {
-  embed: async (queries: string[]): Promise<Float32Array> => (await embedder())(queries, 'query'),
+  embed: async (...args: Parameters<Embed>): Promise<Float32Array> => (await embedder())(...args),
+  rerank: async (...args: Parameters<Rerank>): Promise<Float32Array> => (await reranker())(...args),
 };
 export type QueryWorkerApi = typeof api;
 serveCalls(api);

@@ -12,7 +12,7 @@ export async function recall(app: App, space: string, request: RecallRequest): P
   if (!spaceKey) return { hits: [] };
   const filter = toSearchFilter(app, spaceKey, request);
   const warnings: string[] = [];
-  const vector = app.models.embed([query]).catch((error) => {
+  const vector = app.embedder.embed([query], 'query').catch((error) => {
     warnings.push(`Searched by keyword only. ${messageOf(error)}`);
     return undefined;
   });

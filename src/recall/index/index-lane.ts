@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../archive/database.ts';
 import { claimBatch, completeBatch, edgeTask } from '../../archive/index-queue.ts';
 import type { IndexStage } from '../../archive/schema.ts';
-import type { DownloadProgress } from '../../inference/load-model.ts';
+import type { DownloadProgress } from '../../inference/model-files.ts';
 import { messageOf, Problem } from '../../support/problem.ts';
 import type { WorkerProcess } from '../../support/worker-process.ts';
 import type { IndexReader } from './index-reader.ts';

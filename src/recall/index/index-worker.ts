@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { EntryRow, IndexStage } from '../../archive/schema.ts';
-import type { ModelLocation } from '../../inference/load-model.ts';
+import type { ManifestFor } from '../../inference/manifest.ts';
+import type { ModelLocation } from '../../inference/model-files.ts';
 import { lazy } from '../../support/lazy.ts';
 import { sendEvent, serveCalls } from '../../support/serve-calls.ts';
 import { connectIndex } from './layout.ts';
@@ -9,7 +10,7 @@ import { TableWriter } from './table-writer.ts';
 
 export interface IndexWorkerSetup {
   folder: string;
-  model: ModelLocation;
+  model: ModelLocation<ManifestFor<'embedding'>>;
 }
 
 export interface TableAddress {

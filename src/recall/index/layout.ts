@@ -1,13 +1,13 @@
 import { type Connection, connect, Session } from '@lancedb/lancedb';
 import type { IndexStage } from '../../archive/schema.ts';
-import type { Manifest } from '../../inference/manifest.ts';
+import type { ManifestFor } from '../../inference/manifest.ts';
 import { hashJson, hashText } from '../../support/hash.ts';
 import { fold } from '../text/terms.ts';
 
 /** Raise one when its passages, terms or columns change. That stage is then rebuilt from the archive. */
 const LAYOUT = { keywords: 1, vectors: 1 };
 
-export function stageVersion(stage: IndexStage, manifest: Manifest): string {
+export function stageVersion(stage: IndexStage, manifest: ManifestFor<'embedding'>): string {
   if (stage === 'keywords') return String(LAYOUT.keywords);
   const { hubId, weights, maxTokens, pooling, passagePrefix } = manifest;
   return `${LAYOUT.vectors}-${hashJson([hubId, weights, maxTokens, pooling, passagePrefix]).slice(0, 8)}`;

@@ -3,7 +3,7 @@ import type { Database } from '../../archive/database.ts';
 import { enqueueRebuild, indexVersion } from '../../archive/index-queue.ts';
 import { type IndexStage, indexStages } from '../../archive/schema.ts';
 import { listSpaces } from '../../archive/spaces.ts';
-import type { DownloadProgress } from '../../inference/load-model.ts';
+import type { DownloadProgress } from '../../inference/model-files.ts';
 import { WorkerProcess } from '../../support/worker-process.ts';
 import { IndexLane } from './index-lane.ts';
 import { IndexReader } from './index-reader.ts';
