@@ -1,34 +1,95 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
-import { expect, test } from 'vitest';
-import { createClient } from '../../src/client/index.ts';
-import { assistant, sharedService, startTestService, user } from '../support/service.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { createClient, ThreadkeepError } from '../../src/client/index.ts';
+import { sharedService } from '../support/service.ts';
 
-const service = sharedService();
+const apiKey = 'test-key';
+const service = sharedService({ apiKey });
+const clientOf = (space: string) => createClient({ url: `${service.url}/`, space, apiKey });
+const said = (...texts: string[]) => ({ messages: texts.map((id) => ({ id, role: 'user' as const, content: id })) });
 
-test('a session goes in, is paged, summarised, recalled and deleted', async () => {
-  const client = createClient({ url: service.url, space: 'a/b c' });
-  const id = 'trips/2026?#';
-  await client.putSession(id, { messages: [user('Book an aisle seat', { id: '1' })] });
-  await client.appendMessages(id, { messages: [assistant('Booked', { id: '2' })] });
-  const summary = await client.addSummary(id, { text: 'Travel plans', lastMessageId: '1' }, { wait: true });
-  const read: string[] = [];
-  for await (const message of client.iterateMessages(id, { limit: 1 })) read.push(message.id);
-  expect(read).toEqual(['1', '2']);
-  expect((await client.listOriginals(id, summary.id)).messages).toMatchObject([{ id: '1' }]);
-  expect((await client.recall({ query: 'aisle' })).hits[0]).toMatchObject({ sessionId: id, messageId: '1' });
-  await client.deleteSession(id);
-  await expect(client.getSession(id)).rejects.toMatchObject({ name: 'ThreadkeepError', status: 404 });
+async function idsOf(items: AsyncIterable<{ id: string }>) {
+  const ids = [];
+  for await (const { id } of items) ids.push(id);
+  return ids;
+}
+
+async function mockServer(listener?: RequestListener) {
+  const server = createServer(listener).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return { server, client: createClient({ url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` }) };
+}
+
+test('a session is written, paged, summarised, recalled and deleted', async () => {
+  const client = clientOf('life');
+  await client.health();
+  await client.putSession('a', said('apples', 'pears'));
+  await client.putSession('b', said('figs'));
+  expect(await client.appendMessages('a', said('plums'))).toMatchObject({ added: 1 });
+  const summary = await client.addSummary('a', { text: 'Fruit.', lastMessageId: 'pears' }, { wait: true });
+  expect(await client.getSummary('a', summary.id)).toEqual(summary);
+  expect(await idsOf(client.iterateMessages('a', { from: 'pears', limit: 1 }))).toEqual(['pears', 'plums']);
+  expect(await idsOf(client.iterateOriginals('a', summary.id, { limit: 1 }))).toEqual(['apples', 'pears']);
+  expect((await idsOf(client.iterateSessions({ limit: 1 }))).sort()).toEqual(['a', 'b']);
+  expect((await client.recall({ query: 'plums' })).hits[0]).toMatchObject({ messageId: 'plums' });
+  await client.deleteSession('a');
+  await client.resumeIndexing();
+  expect(await client.spaceStatus()).toMatchObject({ sessions: 1 });
 });
 
-test('a stream is imported, and a refusal comes with its reason', async () => {
-  const client = createClient({ url: service.url });
-  const stream = Readable.from([Buffer.from(JSON.stringify([user('Hi'), assistant('Hello')]))]);
-  expect(await client.importFile(stream)).toMatchObject({ sessions: 1, messages: 2 });
-  await expect(client.importFile('1,2,3')).rejects.toThrow('not a transcript');
+test.each(['a/b', '../up', 'a b+c', '...', '100%', '%2F', '%2e%2e', 'x?y#z', 'a\\b', '成语'])(
+  'the name %s survives',
+  async (name) => {
+    const client = clientOf(name);
+    await client.putSession(name, said('Hello.'));
+    expect((await client.getSession(name)).id).toBe(name);
+    expect((await client.spaceStatus()).space).toBe(name);
+  },
+);
+
+test.each(['', '.', '..'])('the id "%s", which a URL cannot hold, is refused', async (id) => {
+  await expect(clientOf('dots').deleteSession(id)).rejects.toMatchObject({ status: 400 });
 });
 
-test('a service that has stopped gives an error that names its address', async () => {
-  const stopped = await startTestService();
-  await stopped.close();
-  await expect(createClient({ url: stopped.url }).health()).rejects.toThrow(stopped.url);
+test('an import streams its body and reports progress', async () => {
+  const shares: number[] = [];
+  const body = Readable.from([Buffer.from(JSON.stringify(said('apples', 'pears').messages))]);
+  const result = await clientOf('files').importFile(body, { onProgress: (share) => shares.push(share) });
+  expect(result).toEqual({ sessions: 1, messages: 2, summaries: 0, warnings: [] });
+  const { client } = await mockServer((_, response) => response.end(`{"progress":0.5}\n${JSON.stringify({ result })}`));
+  expect(await client.importFile('', { onProgress: (share) => shares.push(share) })).toEqual(result);
+  expect(shares.at(-1)).toBe(0.5);
+});
+
+test('a problem becomes an error with its status and detail', async () => {
+  await expect(clientOf('files').importFile('{"name":"pear"}')).rejects.toMatchObject({ status: 422 });
+  await expect(createClient({ url: service.url }).status()).rejects.toMatchObject({ status: 401 });
+  const error = await clientOf('files')
+    .getSession('absent')
+    .catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(ThreadkeepError);
+  expect(error).toMatchObject({ status: 404, detail: expect.stringContaining('absent') });
+});
+
+test('another server, a reply that ends early and a closed port each get their own error', async () => {
+  const { client, server } = await mockServer(({ method }, response) => {
+    response.setHeader('connection', 'close').end(method === 'GET' ? '<html>' : '{"progress":0}\n');
+  });
+  await expect(client.status()).rejects.toThrow('not as Threadkeep does');
+  await expect(client.importFile('[]')).rejects.toThrow('ended before the import did');
+  await once(server.close(), 'close');
+  await expect(client.status()).rejects.toMatchObject({
+    status: 0,
+    detail: expect.stringContaining('Nothing listens'),
+  });
+});
+
+test('a signal aborts a request with its reason', async () => {
+  const controller = new AbortController();
+  const { client } = await mockServer(() => controller.abort(new Error('Enough.')));
+  await expect(client.recall({ query: 'figs' }, { signal: controller.signal })).rejects.toThrow(/^Enough\.$/);
 });
