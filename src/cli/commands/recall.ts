@@ -12,6 +12,7 @@ import { speakerOf } from '../terminal/conversation.ts';
 import { type TimeFormat, timeFormat } from '../terminal/format.ts';
 import { block, joinDetails } from '../terminal/layout.ts';
 import { paint, print, printJson, tell, warn } from '../terminal/output.ts';
+import { plainLine } from '../terminal/plain-text.ts';
 
 interface RecallFlags extends CommonFlags, Omit<RecallInput, 'query' | 'sessionId' | 'project'> {
   session?: string[];
@@ -31,7 +32,7 @@ function queryOf(words: string[]): string {
 }
 
 function renderNeighbor({ name, role, text }: Neighbor): string {
-  return paint('dim', block(`${name ?? role ?? 'note'}: ${shorten(text, NEIGHBOR_LENGTH)}`, '   ┆ '));
+  return paint('dim', block(`${name ?? role ?? 'note'}: ${shorten(plainLine(text), NEIGHBOR_LENGTH)}`, '   ┆ '));
 }
 
 function renderHit(hit: Hit, rank: number, time: TimeFormat, flags: CommonFlags): string {
