@@ -34,7 +34,7 @@ export const CJK_DATES: Rule[] = [
     const first = numberOf(groups.first);
     return months(now, yearOf(groups, now), first, ((numberOf(groups.month) - first + 12) % 12) + 1);
   }),
-  gluedRule(`(?<![以之目提当當]|过(?=去)|過(?=去))${YEAR}(?!代)(?:年?${PART})?`, (groups, now) =>
+  gluedRule(`(?<![以之目提当當](?=前)|过(?=去)|過(?=去))${YEAR}(?!代)(?:年?${PART})?`, (groups, now) =>
     narrowed(months(now, yearOf(groups, now), 1, 12), groups.part),
   ),
   gluedRule(`${IN_YEAR}(?<half>[上下])半年`, (groups, now) =>

@@ -36,7 +36,7 @@ export const ENGLISH_DATES: Rule[] = [
     readDays,
   ),
   wordRule(String.raw`(?<a>\d\d?)(?<mark>[-/])(?<b>\d\d?)\k<mark>(?<year>${DIGIT_YEAR})`, readEitherOrder),
-  wordRule(String.raw`(?<year>${DIGIT_YEAR})[-/](?<month>0[1-9]|1[0-2])`, readMonths, true),
+  wordRule(`(?<year>${DIGIT_YEAR})[-/](?<month>0[1-9]|1[0-2])`, readMonths, true),
   wordRule(String.raw`${ON_WEEKDAY}${MONTH}\.? (?:the )?${DAYS}(?:${OF_YEAR})?${NO_QUANTITY}`, readDays),
   wordRule(String.raw`(?<day>\d\d?)-${MONTH}-${YEAR}`, readDays),
   wordRule(`${ON_WEEKDAY}${DAYS} (?:of )?${MONTH}${OF_YEAR}`, readDays),

@@ -14,6 +14,9 @@ export interface QueryTime {
   rest: string;
 }
 
+/** Text with more times than this is a pasted log or table, not a question about one time. */
+const MAX_MENTIONS = 32;
+
 /** Lower case, ASCII digits and no code spans, with every character in its place. */
 function readable(query: string): string {
   return query
@@ -38,10 +41,14 @@ export function findTime(query: string, reference: { now: number; timeZone: stri
   // Most queries name no time, and need not pay for the time zone.
   let clock: DateTime | undefined;
   const now = (): DateTime => (clock ??= DateTime.fromMillis(reference.now, { zone: reference.timeZone }));
-  const mentions = findMentions(text).map((mention) => withModifiers(text, mention));
+  const found = findMentions(text);
+  if (found.length > MAX_MENTIONS) return undefined;
+  const mentions = found.map((mention) => withModifiers(text, mention));
   // A modifier can take in the mention before it: "the Friday before 3 May".
   const separate = mentions.filter(({ from }, index) => from < (mentions[index + 1]?.from ?? Infinity));
-  const phrases = joinRanges(text, separate).flatMap((mention) => readPhrase(text, mention, now) ?? []);
+  const all = joinRanges(text, separate).flatMap((mention) => readPhrase(text, mention, now) ?? []);
+  const definite = all.filter(({ vague }) => !vague);
+  const phrases = definite.length > 0 ? definite : all;
   if (phrases.length === 0) return undefined;
   return {
     text: phrases.map(({ from, to }) => query.slice(from, to)).join(', '),

@@ -31,7 +31,7 @@ const beside: Change = (span, groups) => {
   const [least, most] = countOf(groups);
   const slack = count && unit !== 'day' ? 3 : 0;
   const edge = (units: number, days: number): DateTime =>
-    back ? span.start.minus({ [unit]: units, days }) : span.end.plus({ [unit]: units, days });
+    back ? span.start.minus({ [unit]: units }).minus({ days }) : span.end.plus({ [unit]: units }).plus({ days });
   const [near, far] = [edge(least - 1, 0), edge(most, slack)];
   return back ? { start: far, end: near.minus(1) } : { start: near.plus(1), end: far };
 };

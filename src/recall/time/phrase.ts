@@ -10,6 +10,7 @@ export interface Phrase {
   cutTo: number;
   since: number;
   until: number;
+  vague?: boolean;
 }
 
 const OPEN_ENDS = lexicon(
@@ -67,5 +68,13 @@ export function readPhrase(text: string, mention: Mention, now: () => DateTime):
   const to = mention.to + (after?.[0].length ?? 0);
   const whole = { ...mention, from, to };
   const cutFrom = from - (wordsBefore(text, whole, PREPOSITION)?.[0].length ?? 0);
-  return { from, to, cutFrom, cutTo: to + (wordsAfter(text, whole, PARTICLE)?.[0].length ?? 0), since, until };
+  return {
+    from,
+    to,
+    cutFrom,
+    cutTo: to + (wordsAfter(text, whole, PARTICLE)?.[0].length ?? 0),
+    since,
+    until,
+    vague: span.vague,
+  };
 }

@@ -1,4 +1,4 @@
-import type { DateTime } from 'luxon';
+import { DateTime } from 'luxon';
 import { type Mention, wordsAfter, wordsBefore } from './mentions.ts';
 import { spaced } from './rule.ts';
 import type { Span } from './span.ts';
@@ -16,8 +16,8 @@ function readRange(left: Mention, right: Mention, now: DateTime, ordered: boolea
     last = right.read(first.start.plus({ [last.repeats]: 1 }).minus(1)) ?? last;
   } else if (first.repeats && !last.repeats) first = left.read(last.end) ?? first;
   return {
-    start: first.start < last.start ? first.start : last.start,
-    end: first.end > last.end ? first.end : last.end,
+    start: DateTime.min(first.start, last.start),
+    end: DateTime.max(first.end, last.end),
   };
 }
 

@@ -18,7 +18,7 @@ export function spaced(source: string, flags = 'i'): RegExp {
 
 /** A rule for whole words that are no part of a path, a file name, a version or an identifier. */
 export function wordRule(source: string, read: Rule['read'], needsCue = false): Rule {
-  const start = String.raw`\b(?<![/\\#@$=]|\w[.:-])`;
+  const start = String.raw`\b(?<![/\\#@$=]|\w[.:-](?<!\bmid-))`;
   const end = String.raw`(?![\w/\\@(=%]|[.-]\w)`;
   return { pattern: spaced(`${start}(?:${source})${end}`, 'gi'), read, needsCue };
 }

@@ -9,6 +9,8 @@ export interface Span {
   end: DateTime;
   /** Set when the words fit every week, month or year ("Tuesday", "March"). */
   repeats?: 'week' | 'month' | 'year';
+  /** Set for "recently", which yields to any definite time in the same query. */
+  vague?: boolean;
 }
 
 /** The calendar unit that lies `back` units before the one holding `time`. */
@@ -61,7 +63,7 @@ export function past(now: DateTime, unit: Unit, count: number): Span {
 }
 
 export function recently(now: DateTime): Span {
-  return past(now, 'day', 30);
+  return { ...past(now, 'day', 30), vague: true };
 }
 
 const HOURS = {
