@@ -1,9 +1,7 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { safeCut } from '../../support/text.ts';
-import type { Hit } from '../schemas/recall.ts';
+import type { Hit, RecallResult } from '../schemas/recall.ts';
 
-/** `{"hits":[],"truncated":true}`. */
-const ENVELOPE_TOKENS = 10;
 const SHORTEST_TEXT = 24;
 
 /** With one for the comma after it. Text that spells a special token is counted as the text that it is. */
@@ -22,8 +20,8 @@ function cutToFit(hit: Hit, budget: number): Hit | undefined {
 }
 
 /** Spends the budget on the hits, best first, and what is left on their neighbours, nearest first. */
-export function fitHits(hits: Hit[], maxTokens: number): { hits: Hit[]; truncated?: true } {
-  let budget = maxTokens - ENVELOPE_TOKENS;
+export function fitHits({ hits, ...rest }: RecallResult, maxTokens: number): { hits: Hit[]; truncated?: true } {
+  let budget = maxTokens - tokensOf({ hits: [], truncated: true, ...rest });
   const kept: Hit[] = [];
   for (const hit of hits) {
     const alone = { ...hit, before: hit.before && [], after: hit.after && [] };

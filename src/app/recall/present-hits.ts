@@ -27,7 +27,7 @@ function neighborsOf(db: Database, { sessionKey, position }: EntryRow, count: nu
 export function presentHits(db: Database, hits: SearchHit[], neighbors: number): Hit[] {
   const sessionKeys = hits.map(({ entry }) => entry.sessionKey);
   const sessions = new Map(sessionsByKey(db, sessionKeys).map((session) => [session.key, session]));
-  return hits.flatMap(({ entry, text, score }) => {
+  return hits.flatMap(({ entry, text, score, explanation }) => {
     const session = sessions.get(entry.sessionKey);
     if (!session) return [];
     return {
@@ -38,6 +38,7 @@ export function presentHits(db: Database, hits: SearchHit[], neighbors: number):
       source: session.source,
       title: session.title ?? undefined,
       project: session.project ?? undefined,
+      explanation,
       ...neighborsOf(db, entry, neighbors),
     };
   });

@@ -1,27 +1,30 @@
 import { findSpace } from '../../archive/spaces.ts';
+import { parseQuery } from '../../recall/search/query.ts';
 import { search } from '../../recall/search/search.ts';
-import { messageOf } from '../../support/problem.ts';
 import type { App } from '../app.ts';
+import { isoTime } from '../present.ts';
 import type { RecallRequest, RecallResult } from '../schemas/recall.ts';
-import { toSearchFilter } from './filters.ts';
+import { readTime, toSearchFilter } from './filters.ts';
 import { presentHits } from './present-hits.ts';
+import { meaningMatcher, rerankerFor } from './query-models.ts';
 
 export async function recall(app: App, space: string, request: RecallRequest): Promise<RecallResult> {
-  const { query, limit, neighbors, maxTokens } = request;
-  const spaceKey = findSpace(app.db, space);
-  if (!spaceKey) return { hits: [] };
+  const { limit, neighbors, maxTokens, minScore = 0, explain, timeZone = app.settings.timeZone } = request;
+  const spaceKey = findSpace(app.db, space) ?? 0;
   const filter = toSearchFilter(app, spaceKey, request);
-  const warnings: string[] = [];
-  const vector = app.embedder.embed([query], 'query').catch((error) => {
-    warnings.push(`Searched by keyword only. ${messageOf(error)}`);
-    return undefined;
-  });
-  const hits = presentHits(
-    app.db,
-    await search(app.db, app.index, { spaceKey, query, vector, filter, limit }),
-    neighbors,
-  );
+  const query = parseQuery(request.query, { now: readTime(request.now, timeZone) ?? Date.now(), timeZone });
+  const warnings = new Set<string>();
+  const matchMeaning = meaningMatcher(app, spaceKey, query.topic, warnings);
+  const rerank = request.mode === 'best' ? rerankerFor(app, query.topic, warnings) : undefined;
+  const found = spaceKey
+    ? await search(app.db, app.index, { spaceKey, query, filter, limit, matchMeaning, rerank, explain })
+    : [];
+  const { time } = query;
+  const result: RecallResult = {
+    hits: presentHits(app.db, found, neighbors).filter(({ score }) => score >= minScore),
+    timeRange: time && { text: time.text, since: isoTime(time.since), until: isoTime(time.until) },
+    warnings: warnings.size > 0 ? [...warnings] : undefined,
+  };
   // The tokenizer takes a while to load, and most queries don't need it.
-  const fitted = maxTokens ? (await import('./fit-hits.ts')).fitHits(hits, maxTokens) : { hits };
-  return { ...fitted, warnings: warnings.length > 0 ? warnings : undefined };
+  return maxTokens ? { ...result, ...(await import('./fit-hits.ts')).fitHits(result, maxTokens) } : result;
 }

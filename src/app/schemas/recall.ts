@@ -26,8 +26,10 @@ export const recallRequestSchema = z
   .strictObject({
     query: z.string().max(limits.queryLength).regex(/\S/, 'Expected some text to look for'),
     limit: z.int().min(1).max(200).default(10),
-    mode: z.enum(['fast', 'best']).default('fast'),
-    now: timeSchema.optional(),
+    mode: z.enum(['fast', 'best']).default('fast').describe('`best` also runs a cross-encoder over the candidates.'),
+    now: timeSchema.optional().describe('What "yesterday" counts from. Absent: the present.'),
+    minScore: z.number().min(0).max(1).optional(),
+    explain: z.boolean().optional(),
     neighbors: z.int().min(0).max(20).default(0).describe('How many messages each hit brings from either side.'),
     maxTokens: z.int().min(1).optional().describe('Bounds the hits, counted as JSON in o200k_base tokens.'),
     ...filterSchema.shape,
@@ -44,13 +46,26 @@ const spoken = {
 
 const neighborSchema = z.object(spoken).meta({ id: 'Neighbor' });
 
+const explanationSchema = z
+  .object({
+    rank: z.number().describe('What hits are ordered by: the sum of the signals.'),
+    signals: z
+      .record(z.string(), z.number())
+      .describe('What each signal added, largest first. Their names may change.'),
+    terms: z.array(z.string()).describe("The query's terms that it holds, as stems."),
+    coverage: z.number().describe('Their share of the query, rare ones counting for more.'),
+    similarity: z.number().optional().describe('Of meaning: 0 is unrelated, 1 a rewording.'),
+  })
+  .meta({ id: 'Explanation' });
+
 export const hitSchema = z
   .object({
     kind: z.enum(entryKinds),
     sessionId: z.string(),
     ...spoken,
     text: z.string().describe('The matching passage, as it was written.'),
-    score: z.number(),
+    score: z.number().describe('0 to 1, and comparable across queries. Below about 0.3 a hit is seldom relevant.'),
+    explanation: explanationSchema.optional(),
     source: z.enum(sources),
     title: z.string().optional().describe("The session's title."),
     project: z.string().optional(),
@@ -62,6 +77,10 @@ export const hitSchema = z
 export const recallResultSchema = z
   .object({
     hits: z.array(hitSchema).describe('Best first, one for each message.'),
+    timeRange: z
+      .object({ text: z.string(), since: timeSchema, until: timeSchema })
+      .optional()
+      .describe('The time words in the query, and the range that they were read as.'),
     truncated: z.literal(true).optional().describe('`maxTokens` cut or dropped something.'),
     warnings: z.array(z.string()).optional().describe('Why the search was weaker than usual.'),
   })

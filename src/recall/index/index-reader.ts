@@ -6,6 +6,10 @@ export interface PassageMatch extends Range {
   entryKey: number;
   /** BM25 for keywords, cosine similarity for vectors. */
   score: number;
+  /** The same for copies of a message. */
+  wording: number;
+  /** Of a keyword match: the passage's terms, with a space between them. */
+  terms?: string;
 }
 
 export interface SearchScope {
@@ -15,15 +19,20 @@ export interface SearchScope {
   limit: number;
 }
 
-const PASSAGE_COLUMNS = ['entry', 'start', 'stop'];
+const PASSAGE_COLUMNS = ['entry', 'start', 'stop', 'wording'];
 
 function toMatches(rows: ArrowTable, scoreColumn: string, toScore: (value: number) => number): PassageMatch[] {
   if (rows.numRows === 0) return [];
-  const [entry, start, stop, score] = [...PASSAGE_COLUMNS, scoreColumn].map((name) => rows.getChild(name)?.toArray());
+  const terms = rows.getChild('terms');
+  const [entry, start, stop, wording, score] = [...PASSAGE_COLUMNS, scoreColumn].map((name) =>
+    rows.getChild(name)?.toArray(),
+  );
   return Array.from({ length: rows.numRows }, (_, row) => ({
     entryKey: entry[row],
     start: start[row],
     end: stop[row],
+    wording: wording[row],
+    terms: terms?.get(row),
     score: toScore(score[row]),
   }));
 }
@@ -55,7 +64,7 @@ export class IndexReader {
       const query = opened.query().fullTextSearch(new MatchQuery(terms.join(' '), 'terms'));
       if (filter) query.where(filter);
       return query
-        .select([...PASSAGE_COLUMNS, '_score'])
+        .select([...PASSAGE_COLUMNS, 'terms', '_score'])
         .limit(limit)
         .toArrow();
     });
@@ -77,6 +86,14 @@ export class IndexReader {
         .toArrow();
     });
     return rows ? toMatches(rows, '_distance', (distance) => 1 - distance) : [];
+  }
+
+  /** The passages that pass the filter, in no order and with no score. */
+  async scan({ table, filter, limit }: SearchScope & { filter: string }): Promise<PassageMatch[]> {
+    const rows = await this.#read(table, (opened) =>
+      opened.query().where(filter).select(PASSAGE_COLUMNS).limit(limit).toArrow(),
+    );
+    return rows ? toMatches(rows, 'entry', () => 0) : [];
   }
 
   async #read<Result>(name: string, read: (table: Table) => Promise<Result>): Promise<Result | undefined> {

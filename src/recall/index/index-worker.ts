@@ -38,7 +38,12 @@ const api = {
     const rows =
       table.stage === 'keywords'
         ? keywordRows(entries)
-        : await vectorRows(entries, async (...args) => (await embedder())(...args), model.manifest.dimensions);
+        : await vectorRows(
+            entries,
+            async (...args) => (await embedder())(...args),
+            model.manifest.dimensions,
+            model.manifest.multilingual,
+          );
     await (await writerOf(table)).write(staleKeys, rows);
     return rows.numRows;
   },

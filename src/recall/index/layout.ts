@@ -5,12 +5,12 @@ import { hashJson, hashText } from '../../support/hash.ts';
 import { fold } from '../text/terms.ts';
 
 /** Raise one when its passages, terms or columns change. That stage is then rebuilt from the archive. */
-const LAYOUT = { keywords: 1, vectors: 1 };
+const LAYOUT = { keywords: 2, vectors: 2 };
 
 export function stageVersion(stage: IndexStage, manifest: ManifestFor<'embedding'>): string {
   if (stage === 'keywords') return String(LAYOUT.keywords);
-  const { hubId, weights, maxTokens, pooling, passagePrefix } = manifest;
-  return `${LAYOUT.vectors}-${hashJson([hubId, weights, maxTokens, pooling, passagePrefix]).slice(0, 8)}`;
+  const { hubId, weights, maxTokens, pooling, passagePrefix, multilingual } = manifest;
+  return `${LAYOUT.vectors}-${hashJson([hubId, weights, maxTokens, pooling, passagePrefix, multilingual]).slice(0, 8)}`;
 }
 
 /** Each space has its own tables, so no query can cross spaces and each has its own word statistics. */

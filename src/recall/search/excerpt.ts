@@ -1,14 +1,14 @@
 import { PASSAGE_SIZE } from '../text/passages.ts';
-import { type Range, splitText } from '../text/split-text.ts';
+import { splitText } from '../text/split-text.ts';
 import { fold, termsOf } from '../text/terms.ts';
 
 /** A stem's last letter may be the stemmer's own: "city" becomes "citi". */
 const spelling = (term: string): string => (/^[a-z]{4,}$/.test(term) ? term.slice(0, -1) : term);
 
 /** The text of a passage. Of a long stretch of tool output, only the part that best matches the query. */
-export function excerpt(text: string, passage: Range, queryTerms: string[]): string {
-  if (passage.end - passage.start <= PASSAGE_SIZE * 1.5) return text.slice(passage.start, passage.end);
-  const pieces = splitText(text, PASSAGE_SIZE, passage).map(({ start, end }) => text.slice(start, end));
+export function excerpt(passage: string, queryTerms: string[]): string {
+  if (passage.length <= PASSAGE_SIZE * 1.5) return passage;
+  const pieces = splitText(passage, PASSAGE_SIZE).map(({ start, end }) => passage.slice(start, end));
   const folded = pieces.map(fold);
   const scores = pieces.map(() => 0);
   for (const term of queryTerms) {

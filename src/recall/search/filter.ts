@@ -1,3 +1,4 @@
+import type { EntryFacts } from '../../archive/ranking-reads.ts';
 import type { EntryKind } from '../../archive/schema.ts';
 import type { Role } from '../../transcripts/types.ts';
 import { speakerTag } from '../index/layout.ts';
@@ -10,14 +11,14 @@ export interface SearchFilter {
   kinds?: EntryKind[];
   roles?: Role[];
   speakers?: string[];
-  excludedEntryKeys?: number[];
+  excludedWordings?: number[];
 }
 
 const oneOf = (column: string, words: string[]): string => `${column} in (${words.map((word) => `'${word}'`)})`;
 
 /** LanceDB takes no parameters, so only numbers, our own names and hashes are written into its SQL. */
 export function filterSql(filter: SearchFilter): string | undefined {
-  const { since, until, sessionKeys, kinds, roles, speakers, excludedEntryKeys } = filter;
+  const { since, until, sessionKeys, kinds, roles, speakers, excludedWordings } = filter;
   const conditions = [
     since !== undefined && `created >= ${since}`,
     until !== undefined && `created <= ${until}`,
@@ -25,7 +26,14 @@ export function filterSql(filter: SearchFilter): string | undefined {
     kinds && oneOf('kind', kinds),
     roles && oneOf('role', roles),
     speakers && oneOf('speaker', speakers.map(speakerTag)),
-    excludedEntryKeys?.length && `entry not in (${excludedEntryKeys})`,
+    excludedWordings?.length && `wording not in (${excludedWordings})`,
   ];
   return conditions.filter(Boolean).join(' and ') || undefined;
+}
+
+/** The same test, for a message that comes from the archive because another of its session and kind matched. */
+export function passesFilter({ createdAt, role, name }: EntryFacts, filter: SearchFilter): boolean {
+  const { since = -Infinity, until = Infinity, roles, speakers } = filter;
+  const isBySpeaker = !speakers || (name !== null && speakers.map(speakerTag).includes(speakerTag(name)));
+  return createdAt >= since && createdAt <= until && (!roles || roles.some((wanted) => wanted === role)) && isBySpeaker;
 }

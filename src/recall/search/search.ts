@@ -1,84 +1,104 @@
 import type { Database } from '../../archive/database.ts';
 import { liveEntries } from '../../archive/entries.ts';
 import type { EntryRow } from '../../archive/schema.ts';
-import type { PassageMatch } from '../index/index-reader.ts';
+import type { Rerank } from '../../inference/reranker.ts';
 import type { SearchIndex } from '../index/search-index.ts';
-import { entryText } from '../text/passages.ts';
-import { fold, termsOf } from '../text/terms.ts';
+import { browse } from './browse.ts';
+import type { Candidate } from './candidate.ts';
+import { scoresOf } from './confidence.ts';
+import { addContextSignals } from './context-signals.ts';
 import { excerpt } from './excerpt.ts';
-import { filterSql, type SearchFilter } from './filter.ts';
+import { type Explanation, explain } from './explain.ts';
+import type { SearchFilter } from './filter.ts';
+import { matchedCandidates } from './match-signals.ts';
+import { addFactSignals, addTextSignals, namedSpeakers } from './message-signals.ts';
+import type { Query } from './query.ts';
+import { addRerankerSignal } from './rerank.ts';
+import { type Match, retrieve } from './retrieve.ts';
+import { withinFilter } from './time-nearness.ts';
+import { rankOf } from './weights.ts';
 
 export interface SearchRequest {
   spaceKey: number;
-  query: string;
-  /** Absent when the model is unavailable. */
-  vector: Promise<Float32Array | undefined>;
+  query: Query;
   filter: SearchFilter;
   limit: number;
+  /** Finds passages by the query's meaning, scored from 0 for unrelated to 1 for a rewording. */
+  matchMeaning: Match;
+  rerank?: Rerank;
+  explain?: boolean;
 }
 
 export interface SearchHit {
   entry: EntryRow;
   text: string;
   score: number;
+  explanation?: Explanation;
 }
 
-const CANDIDATES = 100;
-const MAX_ROUNDS = 4;
-const WEIGHTS = { keywords: 0.45, vector: 0.55, phrase: 0.4 };
+/** How many candidates beyond the limit have their text read, and how many of the best keyword matches always do. */
+const SHORTLIST = { extra: 35, byKeyword: 15 };
+/** A listing has no topic to miss, so all of it is as relevant as can be told. */
+const BROWSED_SCORE = 0.7;
 
-/** One long message can fill a page of matches by itself, so the search goes on without those already found. */
-async function gather(
-  request: SearchRequest,
-  match: (filter: string | undefined, limit: number) => Promise<PassageMatch[]>,
-): Promise<PassageMatch[]> {
-  const limit = Math.max(CANDIDATES, request.limit * 2);
-  const matches: PassageMatch[] = [];
-  for (let round = 0, found: number[] = []; round < MAX_ROUNDS && found.length < request.limit * 2; round++) {
-    const page = await match(filterSql({ ...request.filter, excludedEntryKeys: found }), limit);
-    matches.push(...page);
-    if (page.length < limit) break;
-    found = [...new Set(matches.map(({ entryKey }) => entryKey))];
-  }
-  return matches;
+/** Of equals, the newer goes first. */
+function byRank(candidates: Iterable<Candidate>): Candidate[] {
+  return Array.from(candidates, (candidate) => ({ candidate, rank: rankOf(candidate.signals) }))
+    .sort((a, b) => b.rank - a.rank || b.candidate.facts.createdAt - a.candidate.facts.createdAt)
+    .map(({ candidate }) => candidate);
+}
+
+/** Forks and resumed sessions repeat their history. A message said twice in one session is two messages. */
+function withoutCopies(ranked: Candidate[]): Candidate[] {
+  const sessionOf = new Map<string, number>();
+  return ranked.filter(({ facts: { hash, sessionKey } }) => {
+    if (!sessionOf.has(hash)) sessionOf.set(hash, sessionKey);
+    return sessionOf.get(hash) === sessionKey;
+  });
+}
+
+async function rank(db: Database, index: SearchIndex, request: SearchRequest): Promise<Candidate[]> {
+  const { query, filter, limit } = request;
+  const table = index.tableOf(request.spaceKey, 'keywords');
+  const matchKeywords: Match = (filter, limit) => index.reader.matchKeywords(query.terms, { table, filter, limit });
+  const [byVector, byKeyword] = await Promise.all([
+    retrieve(request.matchMeaning, query, filter, limit),
+    retrieve(matchKeywords, query, filter, limit),
+  ]);
+  const candidates = matchedCandidates(db, query.terms, byKeyword, byVector);
+  const speakers = namedSpeakers(candidates.values(), query.terms);
+  addContextSignals(db, candidates, { termCount: query.terms.length, speakerTerms: speakers.terms, filter });
+  for (const candidate of candidates.values()) addFactSignals(candidate, query, speakers.names);
+
+  const distinct = withoutCopies(byRank(candidates.values()));
+  const literal = distinct.toSorted((a, b) => (b.signals.keywords ?? 0) - (a.signals.keywords ?? 0));
+  const shortlist = new Set([...distinct.slice(0, limit + SHORTLIST.extra), ...literal.slice(0, SHORTLIST.byKeyword)]);
+  for (const candidate of shortlist) addTextSignals(candidate, query);
+  const ranked = byRank(shortlist).filter(({ passage }) => passage !== '');
+  if (!request.rerank || ranked.length < 2) return ranked;
+  await addRerankerSignal(ranked, query, request.rerank);
+  return byRank(ranked);
 }
 
 export async function search(db: Database, index: SearchIndex, request: SearchRequest): Promise<SearchHit[]> {
-  const { spaceKey, query, limit } = request;
-  const terms = [...new Set(termsOf(query))];
-  const [byKeyword, byVector] = await Promise.all([
-    gather(request, (filter, limit) =>
-      index.reader.matchKeywords(terms, { table: index.tableOf(spaceKey, 'keywords'), filter, limit }),
-    ),
-    gather(request, async (filter, limit) => {
-      const vector = await request.vector;
-      return vector
-        ? index.reader.matchVector(vector, { table: index.tableOf(spaceKey, 'vectors'), filter, limit })
-        : [];
-    }),
-  ]);
-
-  const passages = new Map<string, PassageMatch>();
-  const add = (match: PassageMatch, score: number): void => {
-    const id = `${match.entryKey}:${match.start}`;
-    passages.set(id, { ...match, score: score + (passages.get(id)?.score ?? 0) });
-  };
-  const topKeyword = Math.max(...byKeyword.map(({ score }) => score));
-  for (const match of byKeyword) add(match, (WEIGHTS.keywords * match.score) / topKeyword);
-  for (const match of byVector) add(match, WEIGHTS.vector * Math.max(0, match.score));
-
-  const best = new Map<number, PassageMatch>();
-  for (const passage of [...passages.values()].sort((a, b) => b.score - a.score)) {
-    if (!best.has(passage.entryKey) && best.size < limit + 40) best.set(passage.entryKey, passage);
-  }
-  const phrase = fold(query).trim();
-  return liveEntries(db, [...best.keys()])
-    .map((entry) => {
-      const passage = best.get(entry.key) as PassageMatch;
-      const text = excerpt(entryText(entry).text, passage, terms);
-      const score = passage.score + (fold(text).includes(phrase) ? WEIGHTS.phrase : 0);
-      return { entry, text, score: score / (1 + WEIGHTS.phrase) };
-    })
-    .sort((a, b) => b.score - a.score)
-    .slice(0, limit);
+  const { spaceKey, query, filter, limit } = request;
+  const table = index.tableOf(spaceKey, 'keywords');
+  const scan = (filter: string, limit: number): ReturnType<Match> => index.reader.scan({ table, filter, limit });
+  const browsed =
+    query.time && query.isOnlyTime ? await browse(db, scan, { ...filter, ...withinFilter(query.time, filter) }) : [];
+  const best = (browsed.length > 0 ? withoutCopies(browsed) : await rank(db, index, request)).slice(0, limit);
+  const scores = browsed.length > 0 ? best.map(() => BROWSED_SCORE) : scoresOf(best);
+  const keys = best.map(({ facts }) => facts.key);
+  const entries = new Map(liveEntries(db, keys).map((entry) => [entry.key, entry]));
+  return best.flatMap((candidate, place) => {
+    const entry = entries.get(candidate.facts.key);
+    if (!entry) return [];
+    const text = excerpt(candidate.passage, query.terms);
+    return {
+      entry,
+      text,
+      score: Number(scores[place]),
+      explanation: request.explain ? explain(candidate, query) : undefined,
+    };
+  });
 }

@@ -45,3 +45,8 @@ export function keywordPassages(entry: EntryText): (Range & { terms: string[] })
   });
   return [...speech, ...toolPassages(entry)].filter((passage) => passage.terms.length > 0);
 }
+
+/** What a model reads: "I" means little without the speaker. */
+export function withSpeaker(name: string | null, text: string): string {
+  return name ? `${name}: ${text}` : text;
+}

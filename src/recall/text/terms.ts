@@ -12,6 +12,9 @@ const TOKEN = new RegExp(
 );
 const JOINERS = /[_\-./:@\\]+/;
 const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const HAN = /\p{sc=Han}/u;
+/** `Intl.Segmenter` takes quadratic time on Node 20. */
+const MAX_SEGMENTED = 500;
 const PLAIN_WORD = /^[A-Za-z][a-z]*$/;
 
 /** Drops accents and width variants, and keeps letter case, which splitting identifiers still needs. */
@@ -40,10 +43,19 @@ function stem(word: string): string {
   return stemmed;
 }
 
-function addUnspaced(run: string, terms: string[]): void {
+/** Pairs of characters find words without a dictionary. Single ones are for words of one character. */
+function addUnspaced(run: string, terms: string[], singlesOf: (run: string) => Iterable<string>): void {
   const characters = [...run];
-  if (characters.length === 1) terms.push(run);
   for (let index = 1; index < characters.length; index++) terms.push(`${characters[index - 1]}${characters[index]}`);
+  for (const single of singlesOf(run)) terms.push(single);
+}
+
+const segmenter = new Intl.Segmenter('zh', { granularity: 'word' });
+
+function oneCharacterWords(run: string): string[] {
+  if (run.length === 1) return [run];
+  const words = Array.from(segmenter.segment(run.slice(0, MAX_SEGMENTED)), ({ segment }) => segment);
+  return words.filter((word) => HAN.test(word) && word.length === 1 && !stopWords.has(word));
 }
 
 function addWord(word: string, terms: string[]): void {
@@ -55,6 +67,8 @@ function addWord(word: string, terms: string[]): void {
 function addIdentifier(token: string, terms: string[]): void {
   const pieces = token.split(JOINERS);
   if (pieces.length > 1 && token.length <= MAX_TERM_LENGTH) terms.push(token.toLowerCase());
+  const fileName = token.slice(Math.max(token.lastIndexOf('/'), token.lastIndexOf('\\')) + 1);
+  if (fileName !== token && JOINERS.test(fileName)) addWord(fileName, terms);
   for (const piece of pieces) {
     if (piece === '' || piece.length > MAX_TERM_LENGTH) continue;
     addWord(piece, terms);
@@ -63,13 +77,31 @@ function addIdentifier(token: string, terms: string[]): void {
   }
 }
 
-/** The index terms of a text, in order. Passages and queries both go through here. */
-export function termsOf(text: string): string[] {
+function collectTerms(text: string, singlesOf: (run: string) => Iterable<string>): string[] {
   const terms: string[] = [];
   for (const [token, unspaced] of withoutAccents(text).matchAll(TOKEN)) {
-    if (unspaced) addUnspaced(unspaced, terms);
+    if (unspaced) addUnspaced(unspaced, terms, singlesOf);
     else if (PLAIN_WORD.test(token)) addWord(token, terms);
     else addIdentifier(token, terms);
   }
   return terms;
+}
+
+/** The terms by which a passage is indexed. */
+export function termsOf(text: string): string[] {
+  return collectTerms(text, (run) => run);
+}
+
+/** The terms to look for, each once. A single character counts only where it is a word by itself. */
+export function queryTermsOf(text: string): string[] {
+  return [...new Set(collectTerms(text, oneCharacterWords))];
+}
+
+/** Names from code, paths, versions, ticket numbers and flags, folded. Hyphenated words and plain numbers are none. */
+export function identifiersOf(text: string): string[] {
+  const isIdentifier = (token: string): boolean =>
+    /^--?\p{L}|[_/\\@]|\p{L}{2}\.\p{L}|\p{L}-?\d|\d\.\d+\.\d/u.test(token) || CAMEL_HUMP.test(token);
+  return Array.from(withoutAccents(text).matchAll(TOKEN), ([token]) => token)
+    .filter((token) => token.length <= MAX_TERM_LENGTH * 4 && isIdentifier(token))
+    .map((token) => token.toLowerCase());
 }

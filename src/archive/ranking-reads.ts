@@ -1,0 +1,53 @@
+import type { Role } from '../transcripts/types.ts';
+import { type Database, prepared } from './database.ts';
+import type { EntryKind } from './schema.ts';
+
+/** What ranking needs of an entry before it reads its text. */
+export interface EntryFacts {
+  key: number;
+  sessionKey: number;
+  position: number | null;
+  kind: EntryKind;
+  role: Role | null;
+  name: string | null;
+  createdAt: number;
+  hash: string;
+  bytes: number;
+}
+
+type FactsRow = [number, number, number | null, EntryKind, Role | null, string | null, number, string, number];
+
+const FACTS = `select key, session_key, position, kind, role, name, created_at, hash, octet_length(content)
+  from entries where superseded_at is null`;
+const SPOKEN_IN_SESSION = `${FACTS} and session_key = ? and role is not 'tool'`;
+
+// A query reads hundreds of these rows, so they skip Drizzle's mapping.
+const statements = prepared(({ $client }) => ({
+  byKey: $client.prepare<[string], FactsRow>(`${FACTS} and key in (select value from json_each(?))`).raw(),
+  before: $client
+    .prepare<unknown[], FactsRow>(`${SPOKEN_IN_SESSION} and position < ? order by position desc limit 1`)
+    .raw(),
+  after: $client.prepare<unknown[], FactsRow>(`${SPOKEN_IN_SESSION} and position > ? order by position limit 2`).raw(),
+  content: $client.prepare<[number], string>('select content from entries where key = ?').pluck(),
+}));
+
+function toFacts([key, sessionKey, position, kind, role, name, createdAt, hash, bytes]: FactsRow): EntryFacts {
+  return { key, sessionKey, position, kind, role, name, createdAt, hash, bytes };
+}
+
+export function liveFacts(db: Database, keys: number[]): EntryFacts[] {
+  return statements(db).byKey.all(JSON.stringify(keys)).map(toFacts);
+}
+
+/** The message before one, and the two after it. Tool results don't count. */
+export function surroundingFacts(
+  db: Database,
+  { sessionKey, position }: EntryFacts,
+): { before?: EntryFacts; after: EntryFacts[] } {
+  const before = statements(db).before.get(sessionKey, position);
+  return { before: before && toFacts(before), after: statements(db).after.all(sessionKey, position).map(toFacts) };
+}
+
+export function entryContent(db: Database, key: number): string {
+  return statements(db).content.get(key) ?? '""';
+}

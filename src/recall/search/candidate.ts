@@ -1,0 +1,50 @@
+import type { Database } from '../../archive/database.ts';
+import { type EntryFacts, entryContent } from '../../archive/ranking-reads.ts';
+import { type EntryText, entryText, PASSAGE_SIZE } from '../text/passages.ts';
+import { type Range, splitText } from '../text/split-text.ts';
+import type { Signals } from './weights.ts';
+
+/** A message, summary or note that may become a hit. */
+export class Candidate {
+  readonly facts: EntryFacts;
+  readonly signals: Signals = {};
+  /** The query's terms that it holds, by their place in the query. */
+  readonly terms = new Set<number>();
+  /** Its best passage's cosine, on the scale where 0 is unrelated and 1 a rewording. */
+  similarity?: number;
+  /** The share of the query's terms that it holds, rare ones counting for more. */
+  coverage = 0;
+  /** The message before it, if that one matched too. */
+  previous?: Candidate;
+  /** Absent for a message that came in only as the neighbour of a match. */
+  range?: Range;
+  readonly #db: Database;
+  #text?: EntryText;
+
+  constructor(db: Database, facts: EntryFacts) {
+    this.#db = db;
+    this.facts = facts;
+  }
+
+  /** Read on first use: most candidates fall out before anyone needs it. */
+  get text(): EntryText {
+    this.#text ??= entryText({ role: this.facts.role, content: entryContent(this.#db, this.facts.key) });
+    return this.#text;
+  }
+
+  get passage(): string {
+    const { text, speechLength } = this.text;
+    this.range ??= splitText(text, PASSAGE_SIZE, { start: 0, end: Math.min(speechLength, PASSAGE_SIZE * 2) })[0];
+    return this.range ? text.slice(this.range.start, this.range.end) : '';
+  }
+
+  /** How well it matches by itself, 0 to 1. */
+  get match(): number {
+    return ((this.signals.keywords ?? 0) + (this.signals.meaning ?? 0)) / 2;
+  }
+
+  /** Near 1 for a chat turn that leans on the turns around it, near 0 for a text that stands by itself. */
+  get brevity(): number {
+    return 1 / (1 + (this.facts.bytes / 400) ** 2);
+  }
+}

@@ -1,0 +1,86 @@
+import type { Database } from '../../archive/database.ts';
+import { type EntryFacts, surroundingFacts } from '../../archive/ranking-reads.ts';
+import { Candidate } from './candidate.ts';
+import { passesFilter, type SearchFilter } from './filter.ts';
+import type { Signal } from './weights.ts';
+
+/** Only this many of the best matches lend weight to the messages around them. */
+const LENDERS = 30;
+/** How much a term counts when it is in the message before, two before, or after. */
+const TERM_SHARE = { followsMatch: 0.8, secondAfterMatch: 0.6, precedesMatch: 0.6 };
+
+/** Each term's weight, summing to 1. Rarity is judged among the candidates, as the index doesn't give out its counts. */
+function termWeights(candidates: Candidate[], termCount: number, ignored: Set<number>): number[] {
+  const holders = candidates.filter(({ terms }) => terms.size > 0);
+  const rarity = Array.from({ length: termCount }, (_, index) => {
+    const count = holders.filter(({ terms }) => terms.has(index)).length;
+    return ignored.has(index) ? 0 : Math.log(1 + (holders.length + 1) / Math.max(count + 0.5, 1.5));
+  });
+  const total = rarity.reduce((sum, weight) => sum + weight, 0) || 1;
+  return rarity.map((weight) => weight / total);
+}
+
+function endsInQuestion({ text }: Candidate): boolean {
+  return /[?？]/.test(text.text.slice(Math.max(0, text.speechLength - 200), text.speechLength));
+}
+
+/** Adds the neighbours of the best matches, and returns for each how much of each term is around it. */
+function lendToNeighbors(
+  db: Database,
+  candidates: Map<number, Candidate>,
+  filter: SearchFilter,
+): Map<Candidate, number[]> {
+  const nearbyTerms = new Map<Candidate, number[]>();
+  const lenders = [...candidates.values()]
+    .filter(({ match, facts }) => match > 0 && facts.kind === 'message' && facts.role !== 'tool')
+    .sort((a, b) => b.match - a.match)
+    .slice(0, LENDERS);
+  for (const lender of lenders) {
+    const lend = (facts: EntryFacts | undefined, signal: Signal & keyof typeof TERM_SHARE): Candidate | undefined => {
+      if (!facts || !passesFilter(facts, filter)) return undefined;
+      const neighbor = candidates.get(facts.key) ?? new Candidate(db, facts);
+      candidates.set(facts.key, neighbor);
+      neighbor.signals[signal] = lender.match * neighbor.brevity;
+      const shares = nearbyTerms.get(neighbor) ?? [];
+      for (const term of lender.terms) shares[term] = Math.max(shares[term] ?? 0, TERM_SHARE[signal]);
+      nearbyTerms.set(neighbor, shares);
+      return neighbor;
+    };
+    const { before, after } = surroundingFacts(db, lender.facts);
+    lend(before, 'precedesMatch');
+    lend(after[1], 'secondAfterMatch');
+    const next = lend(after[0], 'followsMatch');
+    if (!next) continue;
+    next.previous = lender;
+    if (endsInQuestion(lender)) next.signals.answersMatch = next.signals.followsMatch;
+  }
+  return nearbyTerms;
+}
+
+/** What the conversation around a candidate says for it. An answer often shares no word with what was asked. */
+export function addContextSignals(
+  db: Database,
+  candidates: Map<number, Candidate>,
+  options: { termCount: number; speakerTerms: Set<number>; filter: SearchFilter },
+): void {
+  const weightOf = termWeights([...candidates.values()], options.termCount, options.speakerTerms);
+  const covered = (shareOf: (term: number) => number): number =>
+    weightOf.reduce((sum, weight, term) => sum + weight * shareOf(term), 0);
+  const sessions = new Map<number, { match: number; terms: Set<number> }>();
+  for (const { facts, match, terms } of candidates.values()) {
+    const session = sessions.get(facts.sessionKey) ?? { match, terms: new Set() };
+    sessions.set(facts.sessionKey, session);
+    session.match = Math.max(session.match, match);
+    for (const term of terms) session.terms.add(term);
+  }
+  const nearbyTerms = lendToNeighbors(db, candidates, options.filter);
+  for (const candidate of candidates.values()) {
+    const { signals, terms, facts } = candidate;
+    const session = sessions.get(facts.sessionKey);
+    const nearby = nearbyTerms.get(candidate);
+    candidate.coverage = covered((term) => Number(terms.has(term)));
+    signals.termsNearby = nearby ? covered((term) => (terms.has(term) ? 1 : (nearby[term] ?? 0))) : candidate.coverage;
+    signals.sessionMatch = session?.match ?? 0;
+    signals.termsInSession = covered((term) => Number(session?.terms.has(term)));
+  }
+}

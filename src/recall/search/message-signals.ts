@@ -1,0 +1,71 @@
+import { queryTermsOf } from '../text/terms.ts';
+import type { Candidate } from './candidate.ts';
+import { comparable, type Query } from './query.ts';
+import { timeNearness } from './time-nearness.ts';
+
+const FIRST_PERSON = /\b(?:i|my|me|we|our)\b|我|私|僕/gi;
+const TIME_WORDS =
+  /\b(?:yesterday|today|tonight|tomorrow|ago|last|next|recently|since|weekend|weeks?|months?|years?|\w{3,6}day|january|february|march|april|june|july|august|september|october|november|december|20\d\d)\b|[今昨明前后]天|[上下本这]周|\d[月日号]/i;
+const WORD_CHARACTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}_]/u;
+/** As part of a longer identifier, such as `v1.2` in `v1.2.3`, it counts for this much. */
+const PARTIAL_MATCH = 0.4;
+
+/** The candidates' speakers that the query names, and the places of those names among its terms. */
+export function namedSpeakers(
+  candidates: Iterable<Candidate>,
+  terms: string[],
+): { names: Set<string>; terms: Set<number> } {
+  const named = { names: new Set<string>(), terms: new Set<number>() };
+  for (const name of new Set(Array.from(candidates, ({ facts }) => facts.name))) {
+    // A first name is enough.
+    const places = queryTermsOf(name ?? '').map((term) => terms.indexOf(term));
+    if (!name || (places[0] ?? -1) < 0) continue;
+    named.names.add(name);
+    for (const place of places) named.terms.add(place);
+  }
+  return named;
+}
+
+/** Who said it, when, and how much. */
+export function addFactSignals({ facts, signals }: Candidate, query: Query, speakers: Set<string>): void {
+  if (query.time) signals.time = timeNearness(query.time, facts.createdAt);
+  if (facts.name && speakers.has(facts.name)) signals.speaker = 1;
+  // Notes and summaries are the user's memory as much as their own words are.
+  if (facts.role === 'user' || facts.role === null) signals.user = 1;
+  signals.substance = Math.log(Math.min(Math.max(facts.bytes, 20), 600) / 20) / 3;
+  signals.bulk = Math.log(Math.min(Math.max(facts.bytes, 600), 6000) / 600);
+}
+
+function exactness(text: string, wanted: string): number {
+  let best = 0;
+  const startsWord = WORD_CHARACTER.test(wanted.charAt(0));
+  const endsWord = WORD_CHARACTER.test(wanted.slice(-1));
+  for (let at = text.indexOf(wanted); at !== -1 && wanted; at = text.indexOf(wanted, at + wanted.length)) {
+    const end = at + wanted.length;
+    if ((startsWord && WORD_CHARACTER.test(text.charAt(at - 1))) || (endsWord && WORD_CHARACTER.test(text.charAt(end))))
+      continue;
+    const isJoined =
+      /^[.-][a-z\d]/.test(text.slice(end, end + 2)) || /[a-z\d]-$/.test(text.slice(Math.max(0, at - 2), at));
+    if (!isJoined) return 1;
+    best = PARTIAL_MATCH;
+  }
+  return best;
+}
+
+/** What only its text shows. */
+export function addTextSignals(candidate: Candidate, query: Query): void {
+  const { passage, signals, range } = candidate;
+  const opening = passage.slice(0, 750);
+  signals.firstPerson = Math.min(opening.match(FIRST_PERSON)?.length ?? 0, 3) / 3;
+  if (query.asksWhen && TIME_WORDS.test(opening)) signals.statesTime = 1;
+  if (!range || (candidate.terms.size === 0 && query.terms.length > 0)) return;
+  // A phrase may run over the passage's edge.
+  const reach = query.phrase.length;
+  const around = comparable(candidate.text.text.slice(Math.max(0, range.start - reach), range.end + reach));
+  const phrase = exactness(around, query.phrase);
+  const identifiers = query.identifiers.reduce((sum, identifier) => sum + exactness(around, identifier), 0);
+  if (phrase > 0) signals.exactPhrase = phrase;
+  // In a long question, a name that it mentions is one clue of many.
+  if (identifiers > 0)
+    signals.exactIdentifier = (identifiers / query.identifiers.length) * Math.min(1, 8 / query.terms.length);
+}

@@ -1,0 +1,29 @@
+import type { QueryTime } from '../time/find-time.ts';
+import type { SearchFilter } from './filter.ts';
+
+const DAY = 86_400_000;
+/** People tell of a thing for days after it, and seldom long before. Nearness falls to 1/e over these spans. */
+const FADE = { before: 2 * DAY, after: 7 * DAY };
+/** Any time outside the range counts for clearly less than one inside it. */
+const AT_THE_EDGE = 0.75;
+
+/** 1 inside the range, fading to 0 outside it. */
+export function timeNearness({ since, until }: QueryTime, time: number): number {
+  if (time < since) return AT_THE_EDGE * Math.exp((time - since) / FADE.before);
+  return time > until ? AT_THE_EDGE * Math.exp((until - time) / FADE.after) : 1;
+}
+
+/** The part of a range that an explicit filter allows. */
+export function withinFilter(
+  range: { since: number; until: number },
+  filter: SearchFilter,
+): { since: number; until: number } {
+  return {
+    since: Math.max(range.since, filter.since ?? -Infinity),
+    until: Math.min(range.until, filter.until ?? Infinity),
+  };
+}
+
+export function nearRange({ since, until }: QueryTime, filter: SearchFilter): { since: number; until: number } {
+  return withinFilter({ since: since - FADE.before, until: until + FADE.after }, filter);
+}
