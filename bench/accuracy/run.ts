@@ -1,0 +1,48 @@
+import { type DataSet, readDataSets } from '../data-sets.ts';
+import { printProgress } from '../print.ts';
+import { startService } from '../service.ts';
+import { SpaceApi } from '../space-api.ts';
+import { type Answer, askForeignQuestions, askOwnQuestions, type Mode } from './ask.ts';
+import { type AccuracyResult, printAccuracy } from './report.ts';
+
+interface AccuracyOptions {
+  data: string;
+  sets?: string[];
+  modes: Mode[];
+  model?: string;
+  keep?: string;
+}
+
+function chooseSets(all: DataSet[], names: string[]): DataSet[] {
+  return names.map((name) => {
+    const set = all.find((candidate) => candidate.name === name);
+    if (!set) throw new Error(`There is no set "${name}". Use ${all.map((known) => known.name).join(', ')}.`);
+    return set;
+  });
+}
+
+export async function runAccuracy({ data, sets, modes, model, keep }: AccuracyOptions): Promise<AccuracyResult[]> {
+  const all = readDataSets(data);
+  const chosen = sets ? chooseSets(all, sets) : all;
+  const { url, stop } = await startService({ data: keep, model });
+  const results: AccuracyResult[] = [];
+  try {
+    // All is stored first, so that no indexing runs beside a timed query.
+    for (const { space, sessions } of chosen.flatMap((set) => set.spaces)) {
+      printProgress(`Storing ${space}`);
+      await new SpaceApi(url, space).putSessions(sessions);
+    }
+    for (const set of chosen) {
+      for (const mode of modes) {
+        printProgress(`Asking ${set.name}, ${mode}`);
+        const answers: Answer[] = [];
+        for (const space of set.spaces) answers.push(...(await askOwnQuestions(url, space, mode)));
+        results.push({ set: set.name, mode, answers, foreignScores: await askForeignQuestions(url, set, all, mode) });
+      }
+    }
+  } finally {
+    await stop();
+  }
+  printAccuracy(results);
+  return results;
+}

@@ -1,0 +1,42 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { announcedUrl } from '../dist/app/data-folder.js';
+import { packagePath } from '../dist/support/package-path.js';
+import { scratchFolder } from './scratch-folder.ts';
+
+export interface Service {
+  url: string;
+  pid: number;
+  stop(): Promise<void>;
+}
+
+/** Runs the built service on a free loopback port. Without `data` it gets a scratch folder. */
+export async function startService(options: { data?: string; model?: string }): Promise<Service> {
+  const { data = scratchFolder(), model } = options;
+  const flags = ['--data', data, '--host', '127.0.0.1', '--port', '0', ...(model ? ['--model', model] : [])];
+  const staleUrl = announcedUrl(data);
+  const child = spawn(process.execPath, [packagePath('dist/cli/main.js'), 'serve', ...flags], {
+    stdio: ['ignore', 'ignore', 'inherit'],
+    env: { ...process.env, THREADKEEP_LOG_LEVEL: 'warn', THREADKEEP_API_KEY: '' },
+  });
+  const exited = once(child, 'exit');
+  const kill = (): boolean => child.kill();
+  process.prependListener('exit', kill);
+  while (child.exitCode === null && child.signalCode === null) {
+    const url = announcedUrl(data);
+    if (url && url !== staleUrl) {
+      return {
+        url,
+        pid: Number(child.pid),
+        async stop(): Promise<void> {
+          process.off('exit', kill);
+          kill();
+          await exited;
+        },
+      };
+    }
+    await sleep(50);
+  }
+  throw new Error('The service ended before it was listening.');
+}
