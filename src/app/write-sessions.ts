@@ -11,6 +11,7 @@ import { hashMessage } from '../transcripts/content-ids.ts';
 import { toIsoTime } from '../transcripts/input/time.ts';
 import { fromProviderMessage } from '../transcripts/provider-message.ts';
 import type { Content, Message } from '../transcripts/types.ts';
+import { fitsInUrl } from './import/fits-in-url.ts';
 import { presentSession } from './present.ts';
 import { getSummary } from './read-sessions.ts';
 import type { AppendResult, MessageInput, SessionInput, Summary, SummaryInput } from './schemas/sessions.ts';
@@ -21,22 +22,26 @@ function contentOf({ content, tool_calls }: MessageInput): Content {
   return fromProviderMessage({ role: 'assistant', content, tool_calls })[0]?.content ?? '';
 }
 
-function toMessages(inputs: MessageInput[]): Message[] {
+function toMessage(input: MessageInput): Message {
+  return {
+    id: input.id,
+    role: input.role,
+    name: input.name ?? undefined,
+    content: contentOf(input),
+    createdAt: toIsoTime(input.createdAt),
+    model: input.model ?? undefined,
+    usage: input.usage ?? undefined,
+  };
+}
+
+/** Runs after masking, which can make two ids alike. */
+function checkIds(messages: Message[]): void {
   const ids = new Set<string>();
-  return inputs.map((input, index) => {
-    if (input.id !== undefined && ids.size === ids.add(input.id).size) {
-      throw new Problem(422, `messages.${index}.id: "${input.id}" is used twice. Ids are unique within a session.`);
+  for (const [index, { id }] of messages.entries()) {
+    if (id !== undefined && ids.size === ids.add(id).size) {
+      throw new Problem(422, `messages.${index}.id: "${id}" is used twice. Ids are unique within a session.`);
     }
-    return {
-      id: input.id,
-      role: input.role,
-      name: input.name ?? undefined,
-      content: contentOf(input),
-      createdAt: toIsoTime(input.createdAt),
-      model: input.model ?? undefined,
-      usage: input.usage ?? undefined,
-    };
-  });
+  }
 }
 
 /** Runs a write on a session, which it creates if need be, in one transaction. */
@@ -47,7 +52,8 @@ async function writeSession<Result>(
   write: (session: SessionRow, messages: Message[]) => Result,
 ): Promise<Result> {
   const { db, index } = store;
-  const { messages, ...details } = await masked(store, { ...input, messages: toMessages(input.messages) });
+  const { messages, ...details } = await masked(store, { ...input, messages: input.messages.map(toMessage) });
+  checkIds(messages);
   const spaceKey = spaceForWriting(store, space);
   const result = transaction(db, () => {
     const session = findSession(db, spaceKey, id) ?? createSession(db, spaceKey, { id, source: 'api' });
@@ -93,6 +99,7 @@ export function appendMessages(store: Store, address: SessionAddress, input: Ses
 }
 
 export async function addSummary(store: Store, address: SessionAddress, input: SummaryInput): Promise<Summary> {
+  if (input.id && !fitsInUrl(input.id)) throw new Problem(422, `id: no URL can name "${input.id}". Choose another.`);
   const summary = await masked(store, { ...input, createdAt: toIsoTime(input.createdAt) });
   const session = requireSession(store, address);
   const { id } = saveSummary(store.db, session, summary, { previousKey: lastMessages(store, session, 1)[0]?.key });

@@ -3,7 +3,7 @@ import { detectMarkdown } from './detection/detect-markdown.ts';
 import { describeText, NOT_UTF8, NotATranscript, whyNoText } from './detection/not-a-transcript.ts';
 import { FileTimes } from './input/file-times.ts';
 import { readHead } from './input/head.ts';
-import type { TranscriptFile } from './input/transcript-file.ts';
+import { forSurvey, type TranscriptFile } from './input/transcript-file.ts';
 import type { Reader } from './readers/reader.ts';
 import type { TranscriptEvent } from './types.ts';
 
@@ -22,7 +22,7 @@ function decode(head: Buffer): string | undefined {
 }
 
 async function detect(file: TranscriptFile, times: FileTimes): Promise<AsyncIterable<TranscriptEvent>> {
-  const head = await readHead(file, HEAD_BYTES);
+  const head = await readHead(forSurvey(file), HEAD_BYTES);
   const json = await detectJson(file, head, times);
   if (typeof json === 'object') return json;
   const noText = whyNoText(head);

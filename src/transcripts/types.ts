@@ -50,6 +50,8 @@ export interface Summary {
   firstMessageId?: string;
   /** The last message it covers. Absent: the last one before it in the file. */
   lastMessageId?: string;
+  /** The compaction kept every message, or those that it replaced are in another file. */
+  coversNothing?: boolean;
 }
 
 export const sources = [

@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { assistant, modelDir, scratchFolder, user } from '../support/service.ts';
@@ -89,4 +89,21 @@ test('reading before any import says how to start, and creates nothing', async (
   const { env, run } = newcomer();
   expect(await run('recall', 'anything')).toMatchObject({ code: 1, err: expect.stringContaining('threadkeep import') });
   expect(existsSync(env.THREADKEEP_DATA)).toBe(false);
+});
+
+test.skipIf(process.platform === 'win32')('import says that it cannot read a pipe', async () => {
+  const { code, err } = await newcomer().run('import', '/dev/stdin');
+  expect([code, err]).toEqual([1, expect.stringContaining('pipe')]);
+});
+
+test.skipIf(process.platform === 'win32')('Ctrl-C leaves no unmasked upload in the data folder', async () => {
+  const { env, write } = newcomer();
+  write('long.json', JSON.stringify(Array.from({ length: 50_000 }, (_, index) => user(`Fern ${index}`))));
+  const child = spawn(process.execPath, [main, 'import', 'long.json', '--no-wait'], { env, cwd: env.HOME });
+  const folder = join(env.THREADKEEP_DATA, 'uploads');
+  const uploads = () => (existsSync(folder) ? readdirSync(folder) : []);
+  await expect.poll(uploads, { timeout: 30_000, interval: 10 }).toHaveLength(1);
+  child.kill('SIGINT');
+  expect((await once(child, 'exit'))[0]).toBe(130);
+  expect(uploads()).toEqual([]);
 });

@@ -93,3 +93,27 @@ test('an import masks credentials, and leaves no copy of the upload', async () =
   expect(await conversations('secret')).toEqual([expect.stringContaining('[masked')]);
   expect(filesHolding(service.data, token)).toEqual([]);
 });
+
+const piLog = (id, compaction) =>
+  jsonl(
+    { type: 'session', id },
+    { type: 'message', id: 'a', message: user('Water the ferns') },
+    { type: 'compaction', summary: 'Ferns', ...compaction },
+  );
+
+test('a compaction that kept every message has no originals', async () => {
+  expect(await upload('kept', piLog('s', { id: 'c', firstKeptEntryId: 'a' }))).toEqual(counts(1, 1, 1));
+  expect((await service.call('GET', 'kept/sessions/s/summaries/c')).body.lastMessageId).toBeNull();
+  expect((await service.call('GET', 'kept/sessions/s/summaries/c/messages')).body.messages).toEqual([]);
+});
+
+test('a session or summary whose id no URL can name is still read and deleted', async () => {
+  for (const odd of ['.', '..', 'x'.repeat(600), '\ud800']) {
+    expect(await upload('odd', piLog(odd, { id: odd }))).toEqual(counts(1, 1, 1));
+    expect(await upload('odd', piLog(odd, { id: odd }))).toEqual(counts(0, 0));
+    const [{ id }] = (await service.call('GET', 'odd/sessions')).body.sessions;
+    const [summary] = (await service.call('GET', `odd/sessions/${id}`)).body.summaries;
+    expect((await service.call('GET', `odd/sessions/${id}/summaries/${summary.id}`)).body.text).toBe('Ferns');
+    expect((await service.call('DELETE', `odd/sessions/${id}`)).status).toBe(204);
+  }
+});

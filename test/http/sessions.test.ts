@@ -127,3 +127,10 @@ test("OpenAI's tool calls are kept, and found by keyword", async () => {
   const { body } = await service.call('POST', 'calls/recall', { query: 'kubectl' });
   expect(body.hits[0].text).toContain('kubectl drain n1');
 });
+
+test('refuses ids that masking makes alike, and a summary id that no URL can name', async () => {
+  const messages = ['a1B2', 'c3D4'].map((part) => user(part, { id: `ghp_${part.repeat(9)}` }));
+  expect((await service.call('PUT', 'ids/sessions/s', { messages })).body.detail).toContain('used twice');
+  await service.call('PUT', 'ids/sessions/s', { messages: [user('Hello')] });
+  expect((await service.call('POST', 'ids/sessions/s/summaries', { id: '..', text: 'Hi' })).status).toBe(422);
+});

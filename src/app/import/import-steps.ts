@@ -2,6 +2,7 @@ import { type EncodedMessage, messageEncoder } from '../../archive/encode-messag
 import { hashText } from '../../support/hash.ts';
 import { noteSections } from '../../transcripts/note-sections.ts';
 import type { Note, Session, TranscriptEvent } from '../../transcripts/types.ts';
+import { fitsInUrl } from './fits-in-url.ts';
 
 /** The messages by which the archive recognises a session that has no id. */
 export interface Opening {
@@ -22,6 +23,11 @@ function* noteEvents({ text, title, createdAt }: Note, origin: string): Generato
   const id = `note-${hashText(origin || text).slice(0, 12)}`;
   yield { type: 'session', session: { id, source: 'notes', title, createdAt, rewritten: true } };
   for (const content of noteSections(text)) yield { type: 'message', message: { role: 'user', content, createdAt } };
+}
+
+/** A file may hold any id, but what no URL can name could be neither read nor deleted. */
+function addressable(id: string | undefined): string | undefined {
+  return id === undefined || fitsInUrl(id) ? id : `id-${hashText(id).slice(0, 16)}`;
 }
 
 function openingOf(steps: ImportStep[]): Opening {
@@ -50,9 +56,12 @@ export async function* toImportSteps(
     } else if (event.type === 'session') {
       yield* release();
       encode = messageEncoder();
-      if (event.session.id) yield { ...event, origin };
-      else held = { session: event.session, steps: [], bytes: 0 };
+      const { id, parentId } = event.session;
+      const session = { ...event.session, id: addressable(id), parentId: addressable(parentId) };
+      if (session.id) yield { type: 'session', session, origin };
+      else held = { session, steps: [], bytes: 0 };
     } else {
+      if (event.type === 'summary') event.summary.id = addressable(event.summary.id);
       const step: ImportStep = event.type === 'message' ? { type: 'message', message: encode(event.message) } : event;
       if (!held) return yield step;
       held.steps.push(step);

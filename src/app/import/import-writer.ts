@@ -81,7 +81,7 @@ export class ImportWriter {
 
   #writeSummary({ session, lastLiveKey }: SessionWriter, summary: Summary): void {
     const save = (saved: Summary): void => {
-      const options = { previousKey: lastLiveKey, mayBeOlderCopy: true };
+      const options = { previousKey: saved.coversNothing ? undefined : lastLiveKey, mayBeOlderCopy: true };
       if (saveSummary(this.#db, session, saved, options).isNew) this.#result.summaries++;
     };
     try {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -30,10 +30,13 @@ export class Importer {
     background: true,
     onEvent: ({ path, fraction }) => this.#listeners.get(path)?.(fraction),
   });
+  /** Uploads are not masked, so Ctrl-C must not leave one behind. */
+  readonly #removeUploads = (): void => rmSync(this.#folder, { recursive: true, force: true });
 
   constructor(store: Store, uploadsFolder: string) {
     this.#store = store;
     this.#folder = uploadsFolder;
+    process.once('exit', this.#removeUploads);
   }
 
   /** Writes an upload to disk, because readers make two passes and a ZIP's directory is at its end. */
@@ -81,6 +84,7 @@ export class Importer {
   }
 
   close(): Promise<void> {
+    process.off('exit', this.#removeUploads);
     return this.#worker.close();
   }
 }

@@ -43,27 +43,38 @@ function plainFile({ path, name, timeZone, onProgress }: SourceFile, size: numbe
 /**
  * Gives the transcripts in a file on disk, whose kind is told by its first bytes.
  * Read them inside the loop: a container closes when the loop ends.
- * Progress is the furthest point that any pass has reached, so it never goes back.
+ * Progress is the furthest point that any pass but a survey has reached, so it never goes back.
  */
 export async function* openTranscripts(
   options: SourceFile,
 ): AsyncIterable<{ file: TranscriptFile; container?: Container }> {
   let furthest = 0;
+  let isSurvey = false;
+  const tracked = (file: TranscriptFile): TranscriptFile => ({
+    ...file,
+    open(purpose): AsyncIterable<Uint8Array> {
+      isSurvey = purpose === 'survey';
+      return file.open();
+    },
+  });
   const source: SourceFile = {
     ...options,
     onProgress(fraction: number): void {
-      if (fraction <= furthest) return;
+      if (isSurvey || fraction <= furthest) return;
       furthest = fraction;
       options.onProgress(fraction);
     },
   };
   const kind = await kindOf(source.path);
   if (kind === 'zip' || kind === 'openclaw-store') {
-    for await (const file of (kind === 'zip' ? zipFiles : openClawSessions)(source)) yield { file, container: kind };
+    for await (const file of (kind === 'zip' ? zipFiles : openClawSessions)(source)) {
+      yield { file: tracked(file), container: kind };
+    }
   } else {
     const { size } = await stat(source.path);
     const file = plainFile(source, size);
-    yield { file: kind ? decompressed(file, kind, limitUnpacking(size)) : file };
+    yield { file: tracked(kind ? decompressed(file, kind, limitUnpacking(size)) : file) };
   }
+  isSurvey = false;
   source.onProgress(1);
 }

@@ -1,7 +1,3 @@
-import { constants, existsSync } from 'node:fs';
-import { copyFile, mkdtemp, realpath, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { Problem } from '../../support/problem.ts';
@@ -14,8 +10,6 @@ const PAGE_BYTES = 2 ** 20;
 interface StoredSession {
   id: string;
   events: number;
-  /** Pinned, so that every pass sees the same events while OpenClaw appends more. */
-  lastSeq: number;
 }
 
 interface StoredEvent {
@@ -29,19 +23,19 @@ function listSessions(db: Database.Database): StoredSession[] {
   if (!['session_id', 'seq', 'event_json', 'created_at'].every((name) => columns.includes(name))) {
     throw new Problem(422, 'This SQLite database is not an OpenClaw session store (openclaw-agent.sqlite).');
   }
-  const query = 'SELECT session_id AS id, count(*) AS events, max(seq) AS lastSeq FROM transcript_events GROUP BY 1';
+  const query = 'SELECT session_id AS id, count(*) AS events FROM transcript_events GROUP BY 1';
   return db.prepare<[], StoredSession>(query).all();
 }
 
-/** A page at a time, so that no lock on a live store is held while the reader works. */
+/** A page at a time, so that a large session is never in memory at once. */
 function readPage(db: Database.Database, session: StoredSession, afterSeq: number): StoredEvent[] {
-  const query = db.prepare<[string, number, number], StoredEvent>(
+  const query = db.prepare<[string, number], StoredEvent>(
     `SELECT seq, CAST(event_json AS TEXT) AS json, created_at AS createdAt FROM transcript_events
-     WHERE session_id = ? AND seq > ? AND seq <= ? ORDER BY seq`,
+     WHERE session_id = ? AND seq > ? ORDER BY seq`,
   );
   const page: StoredEvent[] = [];
   let size = 0;
-  for (const event of query.iterate(session.id, afterSeq, session.lastSeq)) {
+  for (const event of query.iterate(session.id, afterSeq)) {
     page.push(event);
     size += event.json.length;
     if (size >= PAGE_BYTES) break;
@@ -101,22 +95,14 @@ function* sessionFiles(db: Database.Database, source: SourceFile): Generator<Tra
 
 /** Gives each session of an OpenClaw store as the JSONL file that earlier versions wrote. */
 export async function* openClawSessions(source: SourceFile): AsyncGenerator<TranscriptFile> {
-  let path = await realpath(source.path);
-  let scratch: string | undefined;
   let db: Database.Database | undefined;
   try {
-    // Even a read-only connection leaves -wal and -shm files behind, so a store that is not in use is read from a copy.
-    if (!existsSync(`${path}-wal`)) {
-      scratch = await mkdtemp(join(tmpdir(), 'threadkeep-'));
-      path = join(scratch, 'store.sqlite');
-      await copyFile(source.path, path, constants.COPYFILE_FICLONE);
-    }
-    db = new Database(path, { readonly: true, fileMustExist: true });
+    // The file is the upload's own copy. A read-only connection would leave -wal and -shm files beside it.
+    db = new Database(source.path, { fileMustExist: true });
     yield* sessionFiles(db, source);
   } catch (error) {
     throw error instanceof Database.SqliteError ? damaged('SQLite database', error) : error;
   } finally {
     db?.close();
-    if (scratch) await rm(scratch, { recursive: true });
   }
 }

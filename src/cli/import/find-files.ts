@@ -23,6 +23,11 @@ const MAY_BE_TRANSCRIPT = /\.(?:jsonl(?:\..+)?|ndjson|json|traj|md|markdown|zip|
 async function* walk(path: string, isNamed: boolean, visited: Set<string>): AsyncGenerator<FoundFile> {
   try {
     const info = await stat(path);
+    if (!info.isFile() && !info.isDirectory()) {
+      // A pipe cannot be sent twice, and one that nobody writes to would block for ever.
+      if (isNamed) fail(`${path}: This is a pipe or a device. Save its content to a file, and import that.`);
+      return;
+    }
     const isWanted = info.isDirectory() || isNamed || (MAY_BE_TRANSCRIPT.test(path) && !isAgentSideFile(path));
     if (!isWanted || visited.size === visited.add(await realpath(path)).size) return;
     if (!info.isDirectory()) return yield { path, bytes: info.size, modifiedAt: info.mtimeMs, isNamed };

@@ -1,5 +1,5 @@
-import { createReadStream, existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { createReadStream, existsSync, rmSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
@@ -14,12 +14,16 @@ async function withWholeFile<Result>(path: string, use: (path: string) => Promis
   if (!existsSync(`${path}-wal`)) return use(path);
   const folder = await mkdtemp(join(tmpdir(), 'threadkeep-'));
   const snapshot = join(folder, 'snapshot.sqlite');
+  // The snapshot is not masked, so Ctrl-C must not leave it behind.
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  process.once('exit', remove);
   try {
     const store = new Sqlite(path, { readonly: true });
     await store.backup(snapshot).finally(() => store.close());
     return await use(snapshot);
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    process.off('exit', remove);
+    remove();
   }
 }
 

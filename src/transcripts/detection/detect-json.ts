@@ -4,7 +4,7 @@ import { readDocumentItems } from '../input/json-document.ts';
 import { type JsonItem, readLineItems } from '../input/json-items.ts';
 import { parseJsonLine } from '../input/json-lines.ts';
 import { readLines } from '../input/lines.ts';
-import type { TranscriptFile } from '../input/transcript-file.ts';
+import { forSurvey, type TranscriptFile } from '../input/transcript-file.ts';
 import type { ChatFormat } from '../readers/chat-format.ts';
 import { chatGpt } from '../readers/chatgpt/read-chatgpt.ts';
 import { isClaudeCode, readClaudeCode } from '../readers/claude-code/read-claude-code.ts';
@@ -60,13 +60,18 @@ async function sampleRecords(file: TranscriptFile): Promise<JsonObject[] | undef
   return whole > 0 && whole >= other ? records : undefined;
 }
 
-async function* readGeminiItems(items: AsyncIterable<JsonItem>, fields: JsonObject, path: string): Events {
+async function* readGeminiItems(
+  items: AsyncIterable<JsonItem>,
+  fields: JsonObject,
+  path: string,
+  times: FileTimes,
+): Events {
   const messages: JsonObject[] = [];
   for await (const item of items) {
     if (item.type === 'warning') yield item;
     if (item.type === 'item') messages.push(item.value);
   }
-  yield* readGeminiDocument({ ...fields, messages }, path);
+  yield* readGeminiDocument({ ...fields, messages }, path, times);
 }
 
 async function detectItems(
@@ -83,6 +88,7 @@ async function detectItems(
         open((value) => 'timestamp' in value && 'content' in value),
         item.fields,
         file.name,
+        times,
       );
     }
     const format = item.type === 'item' && CHAT_FORMATS.find(({ isEntry }) => isEntry(item.value));
@@ -98,7 +104,7 @@ async function detectItems(
 
 /** Undefined for a file that is not JSON at all. */
 export async function detectJson(file: TranscriptFile, head: Buffer, times: FileTimes): Promise<Detected | undefined> {
-  const records = await sampleRecords(file);
+  const records = await sampleRecords(forSurvey(file));
   if (records) {
     const isGeminiDocument = records.length === 1 && Array.isArray(records[0]?.messages);
     const readLog = isGeminiDocument ? undefined : AGENT_LOGS.find(([matches]) => matches(records))?.[1];

@@ -10,9 +10,14 @@ export class FileTimes {
     this.#timeZone = timeZone;
   }
 
+  /** For a value that is read again later, and so must not be counted twice. */
+  peek(value: unknown): string | undefined {
+    return toIsoTime(value, this.#timeZone);
+  }
+
   read(value: unknown): string | undefined {
     if (!value) return undefined;
-    const time = toIsoTime(value, this.#timeZone);
+    const time = this.peek(value);
     if (time === undefined && this.#unreadable++ === 0) this.#firstUnreadable = JSON.stringify(value).slice(0, 80);
     return time;
   }

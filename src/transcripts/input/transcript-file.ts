@@ -5,5 +5,10 @@ export interface TranscriptFile {
   /** The zone, as an IANA name, of times that the file writes without one. */
   timeZone: string;
   /** Streams the bytes from the start. A reader may call it again for a second pass. */
-  open(): AsyncIterable<Uint8Array>;
+  open(purpose?: 'survey'): AsyncIterable<Uint8Array>;
+}
+
+/** The file for a quick pass that yields no message, and so does not count as progress. */
+export function forSurvey(file: TranscriptFile): TranscriptFile {
+  return { ...file, open: () => file.open('survey') };
 }

@@ -9,6 +9,7 @@ import { afterAll, expect, test } from 'vitest';
 import { ZipFile } from 'yazl';
 import { openTranscripts } from '../../../src/app/import/open-transcripts.ts';
 import { limitUnpacking, MAX_UNPACKED_BYTES, RATIO_FREE_BYTES } from '../../../src/app/import/unpack-limit.ts';
+import { readTranscript } from '../../../src/transcripts/read-transcript.ts';
 import { jsonl } from '../../support/transcript-file.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'containers-'));
@@ -140,7 +141,7 @@ test('refuses what unpacks to too much', async () => {
   expect(() => limitUnpacking(2 ** 33)(MAX_UNPACKED_BYTES + 1)).toThrow('64 GB');
 });
 
-test.each(['live', 'closed'])('reads a %s OpenClaw store and leaves it as it was', async (state) => {
+test('reads an OpenClaw store and leaves no file beside it', async () => {
   const header = { type: 'session', id: 'a' };
   const [first, second] = [{ text: long }, { text: 'second' }];
   const { path, db } = storeOf([
@@ -149,7 +150,7 @@ test.each(['live', 'closed'])('reads a %s OpenClaw store and leaves it as it was
     ['a', 0, header],
     ['a', 2, first],
   ]);
-  if (state === 'closed') db.close();
+  db.close();
   const snapshot = () => [readdirSync(dirname(path)), readFileSync(path, 'hex')];
   const before = snapshot();
   expect(await read(path)).toEqual({
@@ -157,7 +158,6 @@ test.each(['live', 'closed'])('reads a %s OpenClaw store and leaves it as it was
     'b.jsonl': jsonl({ type: 'session', version: 3, id: 'b', timestamp: '1970-01-02T00:00:00.000Z' }, second),
   });
   expect(snapshot()).toEqual(before);
-  db.close();
 });
 
 test.runIf(existsSync('/proc/self/fd'))('closes its handles when reading stops early', async () => {
@@ -173,4 +173,19 @@ test.runIf(existsSync('/proc/self/fd'))('closes its handles when reading stops e
     }
   }
   await expect.poll(handles).toBeLessThanOrEqual(before);
+});
+
+const turns = Array.from({ length: 4000 }, (_, index) => ({ role: 'user', content: `${index} `.repeat(100) }));
+test.each([
+  ['a log', jsonl({ type: 'session', id: 's' }, ...turns.map((message) => ({ type: 'message', message })))],
+  ['an export', JSON.stringify(turns, null, 1)],
+])('progress follows the messages of %s, not the passes before them', async (_name, content) => {
+  let progress = 0;
+  const atMessage: number[] = [];
+  const source = { path: saved(content), name: '', timeZone: 'UTC', onProgress: (share) => (progress = share) };
+  for await (const { file } of openTranscripts(source)) {
+    for await (const event of readTranscript(file)) if (event.type === 'message') atMessage.push(progress);
+  }
+  expect(atMessage[2000]).toBeCloseTo(0.5, 0.7);
+  expect(progress).toBe(1);
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { readClaudeCode } from '../../../src/transcripts/readers/claude-code/read-claude-code.ts';
 import { readCodex } from '../../../src/transcripts/readers/codex/read-codex.ts';
 import { readGeminiLog } from '../../../src/transcripts/readers/gemini-cli/read-gemini-cli.ts';
-import { readOpenClaw, readPi } from '../../../src/transcripts/readers/pi/read-pi.ts';
+import { readPi } from '../../../src/transcripts/readers/pi/read-pi.ts';
 import { collect, fileOf, jsonl } from '../../support/transcript-file.ts';
 
 const junk = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constant({ toString: 1 }));
@@ -57,7 +57,7 @@ describe.each([
     fc.record({ type: pick('response_item event_msg compacted session_meta'), payload: mostly(payload) }),
   ],
   ['pi', readPi, piRecord],
-  ['OpenClaw', readOpenClaw, piRecord],
+  ['OpenClaw', (file) => readPi({ ...file, name: '.openclaw/s.jsonl' }), piRecord],
   [
     'Gemini CLI',
     readGeminiLog,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { FileTimes } from '../../../src/transcripts/input/file-times.ts';
 import { readGeminiDocument, readGeminiLog } from '../../../src/transcripts/readers/gemini-cli/read-gemini-cli.ts';
 import { outline, readWith } from '../../support/agent-logs.ts';
 
@@ -50,7 +51,9 @@ test('leaves noise out, and reads a legacy document as its JSONL twin', async ()
   ];
   const log = await read(header, ...messages, { $set: { summary: 'Disk' } });
   expect(outline(log.messages)).toEqual(['system: [context]', 'user: /tmp is full']);
-  expect([...readGeminiDocument({ ...header, summary: 'Disk', messages })]).toEqual(log.events);
+  expect([...readGeminiDocument({ ...header, summary: 'Disk', messages }, '', new FileTimes('UTC'))]).toEqual(
+    log.events,
+  );
 });
 
 test("takes a subagent's parent from its folder", async () => {
@@ -59,4 +62,10 @@ test("takes a subagent's parent from its folder", async () => {
     user('a'),
   );
   expect([sessions[0].parentId, messages[0].name]).toEqual(['parent', 'parent agent']);
+});
+
+test('a summary stops short of the kept tail when a new message stands between them', async () => {
+  const snapshot = [user('sum', '<state_snapshot>gist</state_snapshot>'), user('new'), reply('b'), user('c')];
+  const { summaries } = await read(header, user('a'), reply('b'), user('c'), { $set: { messages: snapshot } });
+  expect(summaries).toMatchObject([{ firstMessageId: 'a', lastMessageId: 'a' }]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readOpenClaw, readPi } from '../../../src/transcripts/readers/pi/read-pi.ts';
+import { readPi } from '../../../src/transcripts/readers/pi/read-pi.ts';
 import { outline, readWith } from '../../support/agent-logs.ts';
 
 const read = readWith(readPi);
@@ -49,7 +49,7 @@ test.each(['Sender: ⟦openclaw:ctx⟧', 'Sender (untrusted metadata):'])(
 
 test('drops heartbeats and the relayed copy of a reply', async () => {
   const relayed = (text) => say('assistant', text, undefined, undefined, { model: 'delivery-mirror' });
-  const { messages } = await readWith(readOpenClaw)(
+  const { messages } = await readWith(readPi, '.openclaw/s.jsonl')(
     header,
     say('user', 'Read HEARTBEAT.md if it exists.'),
     say('assistant', 'HEARTBEAT_OK'),

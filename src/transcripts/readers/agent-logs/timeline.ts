@@ -22,7 +22,10 @@ export class Timeline {
       if ((this.live[middle]?.position ?? before) < before) count = middle + 1;
       else end = middle;
     }
-    const range = count > 0 && { firstMessageId: this.live[0]?.id, lastMessageId: this.live[count - 1]?.id };
+    const range =
+      count > 0
+        ? { firstMessageId: this.live[0]?.id, lastMessageId: this.live[count - 1]?.id }
+        : { coversNothing: true };
     return { type: 'summary', summary: { ...summary, id: this.unique(summary.id), ...range } };
   }
 

@@ -22,19 +22,14 @@ export function isClaudeCode(records: JsonObject[]): boolean {
 }
 
 /** Old logs interleave their subagents, so each is held back until its last line. */
-async function* readInline(
-  passes: Passes,
-  survey: Survey,
-  lead: Thread,
-  zone: string,
-): AsyncGenerator<TranscriptEvent> {
+async function* readInline(passes: Passes, survey: Survey, lead: Thread): AsyncGenerator<TranscriptEvent> {
   const held = new Map<Thread, TranscriptEvent[]>();
   for await (const entry of passes.again()) {
     const thread = survey.threadAt.get(entry.position);
     if (!thread || thread === lead || thread === survey.main) continue;
     const events = held.get(thread) ?? [{ type: 'session', session: thread.session }];
     held.set(thread, events);
-    events.push(...thread.read(entry, zone));
+    events.push(...thread.read(entry, passes.times));
     if (entry.position !== thread.lastPosition) continue;
     held.delete(thread);
     yield* events;
@@ -44,15 +39,15 @@ async function* readInline(
 export const readClaudeCode: Reader = async function* (file: TranscriptFile): AsyncGenerator<TranscriptEvent> {
   const passes = new Passes(file);
   const survey = new Survey();
-  await passes.first((entry) => survey.add(entry));
+  await passes.first((entry) => survey.add(entry, passes.times));
   const { main, subagents } = survey;
   const [firstSubagent = main] = subagents.values();
   const lead = main.isEmpty ? firstSubagent : main;
   yield { type: 'session', session: { ...lead.session, title: survey.title() } };
   for await (const entry of passes.again()) {
-    if (survey.threadAt.get(entry.position) === lead) yield* lead.read(entry, file.timeZone);
+    if (survey.threadAt.get(entry.position) === lead) yield* lead.read(entry, passes.times);
   }
-  if (subagents.size > (lead === main ? 0 : 1)) yield* readInline(passes, survey, lead, file.timeZone);
-  yield* passes.warnings;
+  if (subagents.size > (lead === main ? 0 : 1)) yield* readInline(passes, survey, lead);
+  yield* passes.warnings();
   yield* survey.unknown.warning();
 };

@@ -1,3 +1,4 @@
+import type { FileTimes } from '../../input/file-times.ts';
 import { asString, type JsonObject } from '../../input/json.ts';
 import type { Entry } from '../agent-logs/passes.ts';
 import { UnknownTypes } from '../agent-logs/unknown-types.ts';
@@ -31,7 +32,7 @@ export class Survey {
   private customTitle?: string;
   private aiTitle?: string;
 
-  add(entry: Entry): void {
+  add(entry: Entry, times: FileTimes): void {
     const { record } = entry;
     const uuid = asString(record.uuid);
     if (record.type === 'summary') this.leafTitles.push({ leaf: record.leafUuid, title: asString(record.summary) });
@@ -49,7 +50,7 @@ export class Survey {
     const thread = record.isSidechain === true ? this.subagentOf(record) : this.main;
     if (uuid !== undefined) this.threadOfUuid.set(uuid, thread);
     this.threadAt.set(entry.position, thread);
-    thread.survey(entry);
+    thread.survey(entry, times);
   }
 
   /** A `summary` line may describe another session, so it counts only if its leaf is here. */

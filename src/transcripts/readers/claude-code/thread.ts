@@ -1,6 +1,6 @@
 import { hashJson } from '../../../support/hash.ts';
+import type { FileTimes } from '../../input/file-times.ts';
 import { asArray, asObject, asString, type JsonObject } from '../../input/json.ts';
-import { toIsoTime } from '../../input/time.ts';
 import type { Session, TranscriptEvent, Usage } from '../../types.ts';
 import { type Draft, PARENT_AGENT, speechOf, textParts, tokenCounter, toolResult } from '../agent-logs/parts.ts';
 import type { Entry } from '../agent-logs/passes.ts';
@@ -43,11 +43,12 @@ export class Thread {
     this.agent = agent;
   }
 
-  survey(entry: Entry): void {
+  survey(entry: Entry, times: FileTimes): void {
     const { position, record } = entry;
     this.lastPosition = position;
     this.isEmpty &&= record.message === undefined;
     this.describe(record);
+    this.session.createdAt ??= times.peek(record.timestamp);
     if (record.type === 'assistant') {
       const usage = usageOf(record);
       const key = replyKey(entry);
@@ -71,12 +72,12 @@ export class Thread {
     this.tree.forgetRivals();
   }
 
-  *read(entry: Entry, timeZone: string): Generator<TranscriptEvent> {
+  *read(entry: Entry, times: FileTimes): Generator<TranscriptEvent> {
     const { position, record } = entry;
     this.superseded ??= this.tree.supersededPositions();
     const superseded = this.superseded.has(position);
     const id = asString(record.uuid) ?? hashJson(record).slice(0, 16);
-    const createdAt = toIsoTime(record.timestamp, timeZone);
+    const createdAt = times.read(record.timestamp);
     const summary = summaryOf(record);
     if (record.type === 'assistant') {
       yield* this.readReply(entry, { id, role: 'assistant', parts: [], createdAt, superseded });
@@ -104,7 +105,6 @@ export class Thread {
     const { session } = this;
     session.project ??= asString(record.cwd);
     session.gitBranch = asString(record.gitBranch) ?? session.gitBranch;
-    session.createdAt ??= toIsoTime(record.timestamp);
     const id = asString(record.sessionId);
     if (id === undefined) return;
     // A resumed log can open with lines copied from the session that it continues.

@@ -1,10 +1,10 @@
 import { hashJson } from '../../../support/hash.ts';
-import { asString, isObject, type JsonObject } from '../../input/json.ts';
-import { toIsoTime } from '../../input/time.ts';
+import type { FileTimes } from '../../input/file-times.ts';
+import { asString, isObject, isTooDeep, type JsonObject } from '../../input/json.ts';
 import type { TranscriptFile } from '../../input/transcript-file.ts';
 import type { TranscriptEvent } from '../../types.ts';
 import { type Draft, PARENT_AGENT, speechOf, textParts } from '../agent-logs/parts.ts';
-import { type Entry, isTooDeep, Passes } from '../agent-logs/passes.ts';
+import { type Entry, Passes } from '../agent-logs/passes.ts';
 import { Timeline } from '../agent-logs/timeline.ts';
 import type { Reader } from '../reader.ts';
 import { lineOf, type Said, saidIn, summaryIn } from './rollout-line.ts';
@@ -47,14 +47,14 @@ class Rollout {
     this.survey = survey;
   }
 
-  *read({ position, record }: Entry, timeZone: string): Generator<TranscriptEvent> {
+  *read({ position, record }: Entry, times: FileTimes): Generator<TranscriptEvent> {
     const line = lineOf(record);
     const { type, payload } = line;
     if (type === 'turn_context' || payload.type === 'task_started') {
       this.turnId = asString(payload.turn_id) ?? this.turnId;
       this.model = asString(payload.model) ?? this.model;
     }
-    const createdAt = toIsoTime(this.isReplayed() ? timeOfId(this.turnId) : record.timestamp, timeZone);
+    const createdAt = times.read(this.isReplayed() ? timeOfId(this.turnId) : record.timestamp);
     if (type === 'compacted') {
       yield* this.endReply();
       const text = summaryIn(line);
@@ -113,11 +113,11 @@ class Rollout {
 export const readCodex: Reader = async function* (file: TranscriptFile): AsyncGenerator<TranscriptEvent> {
   const passes = new Passes(file);
   const survey = new Survey();
-  await passes.first((entry) => survey.add(entry));
+  await passes.first((entry) => survey.add(entry, passes.times));
   yield { type: 'session', session: survey.session };
   const rollout = new Rollout(survey);
-  for await (const entry of passes.again()) yield* rollout.read(entry, file.timeZone);
+  for await (const entry of passes.again()) yield* rollout.read(entry, passes.times);
   yield* rollout.endReply();
-  yield* passes.warnings;
+  yield* passes.warnings();
   yield* survey.unknown.warning();
 };

@@ -1,5 +1,5 @@
+import type { FileTimes } from '../../input/file-times.ts';
 import { asNumber, asObject, asString, type JsonObject } from '../../input/json.ts';
-import { toIsoTime } from '../../input/time.ts';
 import type { Session, Usage } from '../../types.ts';
 import { speechOf, tokenCounter } from '../agent-logs/parts.ts';
 import type { Entry } from '../agent-logs/passes.ts';
@@ -23,18 +23,18 @@ export class Survey {
   private lastReply?: number;
   private lastTotal?: string;
 
-  add({ position, record }: Entry): void {
+  add({ position, record }: Entry, times: FileTimes): void {
     const line = lineOf(record);
     const { type, payload } = line;
     const said = saidIn(line);
     if (said) this.addSaid(position, said);
-    else if (type === 'session_meta') this.describe(payload);
+    else if (type === 'session_meta') this.describe(payload, times);
     else if (type === 'event_msg') this.addEvent(payload);
     else if (type === 'compacted') this.live.push({ position, isPrompt: false });
     else if (!SILENT_LINES.has(type)) this.unknown.add(type === 'response_item' ? payload.type : type);
   }
 
-  private describe(meta: JsonObject): void {
+  private describe(meta: JsonObject, times: FileTimes): void {
     if (this.session.id !== undefined) return;
     const { subagent } = asObject(meta.source);
     this.isSubagent = subagent !== undefined;
@@ -42,7 +42,7 @@ export class Survey {
       id: asString(meta.id),
       project: asString(meta.cwd),
       gitBranch: asString(asObject(meta.git).branch),
-      createdAt: toIsoTime(meta.timestamp),
+      createdAt: times.read(meta.timestamp),
       parentId: asString(asObject(asObject(subagent).thread_spawn).parent_thread_id ?? meta.forked_from_id),
     });
   }

@@ -106,11 +106,12 @@ export class ChangeLog {
       (message, index) => known[index] ?? this.create(position, index, message, messages[index + 1]),
     );
     this.listed = new Set(this.list);
-    for (const [index, slot] of this.list.entries()) {
+    // A summary stops short of the first old message that still follows it.
+    let firstKept: Slot | undefined;
+    for (const [index, slot] of [...this.list.entries()].reverse()) {
       slot.superseded = false;
-      // The summary is followed by its acknowledgement, and then by the kept tail.
-      const firstKept = known[index + (isAcknowledgement(messages[index + 1] ?? {}) ? 2 : 1)];
       if (slot.summary && !known[index] && firstKept) slot.summary.before = firstKept.order;
+      if (known[index] && !isAcknowledgement(messages[index] ?? {})) firstKept = slot;
     }
   }
 }

@@ -1,9 +1,9 @@
+import type { FileTimes } from '../../input/file-times.ts';
 import { asString, type JsonObject } from '../../input/json.ts';
-import { toIsoTime } from '../../input/time.ts';
 import type { TranscriptFile } from '../../input/transcript-file.ts';
 import type { TranscriptEvent } from '../../types.ts';
 import { PARENT_AGENT, textParts } from '../agent-logs/parts.ts';
-import { type Entry, isTooDeep, Passes, tooDeepWarning } from '../agent-logs/passes.ts';
+import { type Entry, Passes } from '../agent-logs/passes.ts';
 import { Timeline } from '../agent-logs/timeline.ts';
 import type { Reader } from '../reader.ts';
 import { ChangeLog, messagesIn, type Slot } from './change-log.ts';
@@ -14,11 +14,11 @@ export function isGeminiCli(records: JsonObject[]): boolean {
   return 'sessionId' in first && 'projectHash' in first;
 }
 
-function sessionEvent({ metadata }: ChangeLog, path: string): TranscriptEvent {
+function sessionEvent({ metadata }: ChangeLog, path: string, times: FileTimes): TranscriptEvent {
   const session = {
     source: 'gemini-cli',
     id: asString(metadata.sessionId),
-    createdAt: toIsoTime(metadata.startTime),
+    createdAt: times.read(metadata.startTime),
   } as const;
   // A subagent's `summary` is its result, and its parent is named only by its folder.
   const [grandparent, parent] = path.split(/[\\/]/).slice(-3);
@@ -30,13 +30,13 @@ function sessionEvent({ metadata }: ChangeLog, path: string): TranscriptEvent {
 }
 
 /** Returns the second pass: given each record again, it yields the messages whose final version has now been seen. */
-function secondPass(log: ChangeLog, timeZone: string): (entry: Entry) => Generator<TranscriptEvent> {
+function secondPass(log: ChangeLog, times: FileTimes): (entry: Entry) => Generator<TranscriptEvent> {
   const timeline = new Timeline();
   const wanted = new Map(log.slots.map((slot) => [`${slot.position} ${slot.index}`, slot]));
   let next = 0;
 
   function* read({ id, order, superseded, summary }: Slot, message: JsonObject): Generator<TranscriptEvent> {
-    const createdAt = toIsoTime(message.timestamp, timeZone);
+    const createdAt = times.read(message.timestamp);
     if (summary && !superseded) {
       yield timeline.summary(summary.before, { id, text: summary.text, createdAt });
       return;
@@ -73,22 +73,20 @@ export const readGeminiLog: Reader = async function* (file: TranscriptFile): Asy
   const passes = new Passes(file);
   const log = new ChangeLog();
   await passes.first((entry) => log.add(entry));
-  yield sessionEvent(log, file.name);
-  const read = secondPass(log, file.timeZone);
+  yield sessionEvent(log, file.name, passes.times);
+  const read = secondPass(log, passes.times);
   for await (const entry of passes.again()) yield* read(entry);
-  yield* passes.warnings;
+  yield* passes.warnings();
   yield* log.unknown.warning();
 };
 
-/** The single JSON object that Gemini CLI wrote before 0.39. The path, if given, names a subagent's parent. */
-export function* readGeminiDocument(document: JsonObject, path = ''): Iterable<TranscriptEvent> {
-  const all = messagesIn({ messages: document.messages });
-  const messages = all.filter((message) => !isTooDeep(message));
+/** The single JSON object that Gemini CLI wrote before 0.39. The path names a subagent's parent. */
+export function* readGeminiDocument(document: JsonObject, path: string, times: FileTimes): Iterable<TranscriptEvent> {
+  const messages = messagesIn({ messages: document.messages });
   const entry = { position: 0, record: { $set: { ...document, messages } } };
   const log = new ChangeLog();
   log.add(entry);
-  yield sessionEvent(log, path);
-  yield* secondPass(log, 'UTC')(entry);
-  if (messages.length < all.length) yield tooDeepWarning('a message');
+  yield sessionEvent(log, path, times);
+  yield* secondPass(log, times)(entry);
   yield* log.unknown.warning();
 }

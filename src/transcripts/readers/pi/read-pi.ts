@@ -1,6 +1,6 @@
 import { hashJson } from '../../../support/hash.ts';
+import type { FileTimes } from '../../input/file-times.ts';
 import { asObject, asString, type JsonObject } from '../../input/json.ts';
-import { toIsoTime } from '../../input/time.ts';
 import type { TranscriptFile } from '../../input/transcript-file.ts';
 import type { Session, TranscriptEvent } from '../../types.ts';
 import { speechOf, textOf, textParts } from '../agent-logs/parts.ts';
@@ -38,24 +38,24 @@ function isOpenClawRecord(record: JsonObject): boolean {
   );
 }
 
-function describe(session: Session, record: JsonObject): void {
+function describe(session: Session, record: JsonObject, times: FileTimes): void {
   if (isOpenClawRecord(record)) session.source = 'openclaw';
   if (record.type === 'session_info') session.title = asString(record.name);
   if (record.type !== 'session' || session.id !== undefined) return;
   session.id = asString(record.id);
   session.project = asString(record.cwd);
-  session.createdAt = toIsoTime(record.timestamp);
+  session.createdAt = times.read(record.timestamp);
   // The parent is named by its file: `<time>_<id>.jsonl` in pi, `<id>.jsonl` in OpenClaw.
   const parentFile = asString(record.parentSession ?? record.branchedFrom)?.split(/[\\/]/);
   session.parentId = parentFile?.at(-1)?.replace(/^\d{4}-[\dTZ-]+_|\.jsonl.*$/gs, '');
 }
 
-async function* readSession(file: TranscriptFile, source: 'pi' | 'openclaw'): AsyncGenerator<TranscriptEvent> {
+export const readPi: Reader = async function* (file: TranscriptFile): AsyncGenerator<TranscriptEvent> {
   const passes = new Passes(file);
   const tree = new EntryTree();
-  const session: Session = { source };
+  const session: Session = { source: OPENCLAW_PATH.test(file.name) ? 'openclaw' : 'pi' };
   await passes.first((entry) => {
-    describe(session, entry.record);
+    describe(session, entry.record, passes.times);
     tree.add(entry);
   });
   yield { type: 'session', session };
@@ -68,7 +68,7 @@ async function* readSession(file: TranscriptFile, source: 'pi' | 'openclaw'): As
     if (SILENT.has(record.type)) continue;
     const message = asObject(record.message);
     const id = asString(record.id) ?? hashJson(record).slice(0, 16);
-    const createdAt = toIsoTime(record.timestamp, file.timeZone) ?? toIsoTime(message.timestamp);
+    const createdAt = passes.times.read(record.timestamp) ?? passes.times.read(message.timestamp);
     const fields = { id, createdAt, superseded: !live.has(position) };
     if (record.type === 'compaction' && live.has(position)) {
       const text = textOf(record.summary).trim();
@@ -88,9 +88,6 @@ async function* readSession(file: TranscriptFile, source: 'pi' | 'openclaw'): As
       yield* timeline.message(position, { ...draft, ...fields });
     }
   }
-  yield* passes.warnings;
+  yield* passes.warnings();
   yield* unknown.warning();
-}
-
-export const readPi: Reader = (file) => readSession(file, OPENCLAW_PATH.test(file.name) ? 'openclaw' : 'pi');
-export const readOpenClaw: Reader = (file) => readSession(file, 'openclaw');
+};
