@@ -4,6 +4,7 @@ import { listSpaces } from '../archive/spaces.ts';
 import { type ManifestFor, readManifest } from '../inference/manifest.ts';
 import type { DownloadProgress } from '../inference/model-files.ts';
 import { QueryModel } from '../inference/query-model.ts';
+import { stageVersion } from '../recall/index/layout.ts';
 import { SearchIndex } from '../recall/index/search-index.ts';
 import { messageOf } from '../support/problem.ts';
 import { DataFolder } from './data-folder.ts';
@@ -18,6 +19,8 @@ export interface AppHooks {
 export interface App extends Store {
   folder: DataFolder;
   embedder: QueryModel<ManifestFor<'embedding'>>;
+  /** The same, or the previous model while its vectors still answer. */
+  embedderFor(manifest: ManifestFor<'embedding'>): App['embedder'];
   reranker: QueryModel<ManifestFor<'reranking'>>;
   importer: Importer;
   log: Logger;
@@ -34,6 +37,7 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
   const model = { manifest: readManifest(settings.model, 'embedding'), folder: settings.modelDir };
   const embedder = new QueryModel(model, onDownload);
   const reranker = new QueryModel({ ...model, manifest: readManifest(settings.reranker, 'reranking') }, onDownload);
+  const embedders = new Map([[stageVersion('vectors', model.manifest), embedder]]);
   const folder = new DataFolder(settings.data);
   try {
     const db = openDatabase(folder.archive);
@@ -45,6 +49,12 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
       ...store,
       folder,
       embedder,
+      embedderFor(manifest): App['embedder'] {
+        const version = stageVersion('vectors', manifest);
+        const found = embedders.get(version) ?? new QueryModel({ ...model, manifest }, onDownload);
+        embedders.set(version, found);
+        return found;
+      },
       reranker,
       importer,
       log,
@@ -55,7 +65,12 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
         for (const space of listSpaces(db)) index.wake(space.key);
       },
       async close(): Promise<void> {
-        await Promise.all([importer.close(), embedder.close(), reranker.close(), index.close()]);
+        await Promise.all([
+          importer.close(),
+          ...[...embedders.values()].map((each) => each.close()),
+          reranker.close(),
+          index.close(),
+        ]);
         db.$client.close();
         folder.release();
       },

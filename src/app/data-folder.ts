@@ -15,7 +15,7 @@ export class FolderInUse extends Problem {
 /** Where the process that holds a data folder listens. After a crash it is out of date, so trust only the lock. */
 export function announcedUrl(path: string): string | undefined {
   try {
-    return readFileSync(join(path, 'url'), 'utf8') || undefined;
+    return readFileSync(join(path, 'threadkeep.url'), 'utf8') || undefined;
   } catch {
     return undefined;
   }
@@ -33,7 +33,7 @@ export class DataFolder {
   constructor(path: string) {
     mkdirSync(path, { recursive: true, mode: 0o700 });
     // SQLite's lock is the operating system's, so it ends with the process, however that ends.
-    this.#lock = new Sqlite(join(path, 'lock'), { timeout: 0 });
+    this.#lock = new Sqlite(join(path, 'threadkeep.lock'), { timeout: 0 });
     try {
       this.#lock.pragma('journal_mode = MEMORY');
       this.#lock.exec('begin exclusive');
@@ -43,8 +43,9 @@ export class DataFolder {
     }
     this.archive = join(path, 'archive.sqlite');
     this.index = join(path, 'index');
-    this.uploads = join(path, 'uploads');
-    this.#urlFile = join(path, 'url');
+    // What is removed at start bears our name, in case the folder is not ours alone.
+    this.uploads = join(path, 'threadkeep-uploads');
+    this.#urlFile = join(path, 'threadkeep.url');
     rmSync(this.#urlFile, { force: true });
     rmSync(this.uploads, { recursive: true, force: true });
     mkdirSync(this.uploads, { mode: 0o700 });

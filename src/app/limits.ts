@@ -6,6 +6,7 @@ export const limits = {
   messagesPerRequest: 200_000,
   idLength: 512,
   queryLength: 20_000,
+  draftLength: 100_000,
   filterValues: 200,
   /** An import reports this many warnings, and counts the rest. */
   warnings: 200,

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { countTasks } from '../archive/index-queue.ts';
 import { countSpace } from '../archive/sessions.ts';
 import { findSpace, listSpaces } from '../archive/spaces.ts';
 import { packagePath } from '../support/package-path.ts';
@@ -11,7 +10,7 @@ export const version: string = JSON.parse(readFileSync(packagePath('package.json
 
 export async function getSpaceStatus({ db, index }: Store, space: string): Promise<SpaceStatus> {
   const key = findSpace(db, space) ?? 0;
-  const backlog = { keywords: countTasks(db, key, 'keywords'), vectors: countTasks(db, key, 'vectors') };
+  const backlog = { keywords: index.lanes.keywords.backlog(key), vectors: index.lanes.vectors.backlog(key) };
   const keywords = await index.reader.countRows(index.tableOf(key, 'keywords'));
   const vectors = await index.reader.countRows(index.tableOf(key, 'vectors'));
   return { space, ...countSpace(db, key), passages: { keywords, vectors }, backlog };

@@ -17,15 +17,15 @@ import { getSummary } from './read-sessions.ts';
 import type { AppendResult, MessageInput, SessionInput, Summary, SummaryInput } from './schemas/sessions.ts';
 import { masked, requireSession, type SessionAddress, type Store, spaceForWriting } from './store.ts';
 
-function contentOf({ content, tool_calls }: MessageInput): Content {
-  if (!tool_calls?.length) return content ?? '';
-  return fromProviderMessage({ role: 'assistant', content, tool_calls })[0]?.content ?? '';
+function contentOf({ role, content, tool_calls, tool_call_id }: MessageInput): Content {
+  if (!tool_calls?.length && !tool_call_id) return content ?? '';
+  return fromProviderMessage({ role, content, tool_calls, tool_call_id })[0]?.content ?? '';
 }
 
 function toMessage(input: MessageInput): Message {
   return {
     id: input.id,
-    role: input.role,
+    role: input.role === 'developer' ? 'system' : input.role,
     name: input.name ?? undefined,
     content: contentOf(input),
     createdAt: toIsoTime(input.createdAt),

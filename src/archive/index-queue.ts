@@ -1,6 +1,6 @@
 import { and, count, desc, eq, isNull, max, min, type SQL, sql } from 'drizzle-orm';
-import { type Database, inJson, prepared, transaction } from './database.ts';
-import { type EntryRow, entries, type IndexStage, indexStages, indexTasks, indexVersions, sessions } from './schema.ts';
+import { type Database, inJson, prepared } from './database.ts';
+import { type EntryRow, entries, type IndexStage, indexStages, indexTasks, sessions } from './schema.ts';
 
 export interface IndexBatch {
   sequences: number[];
@@ -44,20 +44,9 @@ export function enqueueSession(db: Database, sessionKey: number): void {
   for (const stage of indexStages) enqueueWhere(db, stage, true, eq(sessions.key, sessionKey));
 }
 
-export function indexVersion(db: Database, spaceKey: number, stage: IndexStage): string | undefined {
-  const ofStage = and(eq(indexVersions.spaceKey, spaceKey), eq(indexVersions.stage, stage));
-  return db.select().from(indexVersions).where(ofStage).get()?.version;
-}
-
-/** Queues all of a space for an empty index of this version. */
-export function enqueueRebuild(db: Database, spaceKey: number, stage: IndexStage, version: string): void {
-  transaction(db, () => {
-    enqueueWhere(db, stage, false, eq(sessions.spaceKey, spaceKey));
-    db.insert(indexVersions)
-      .values({ spaceKey, stage, version })
-      .onConflictDoUpdate({ target: [indexVersions.spaceKey, indexVersions.stage], set: { version } })
-      .run();
-  });
+/** For an index that is empty. */
+export function enqueueSpace(db: Database, spaceKey: number, stage: IndexStage): void {
+  enqueueWhere(db, stage, false, eq(sessions.spaceKey, spaceKey));
 }
 
 /** The newest waiting entries, up to a number and a size. They stay queued until `completeBatch`. */

@@ -101,6 +101,11 @@ export const indexVersions = sqliteTable(
     spaceKey: integer('space_key').notNull(),
     stage: text('stage').$type<IndexStage>().notNull(),
     version: text('version').notNull(),
+    /** The embedding model's manifest, as JSON. */
+    model: text('model'),
+    /** The same for the table that answers until this one is complete. */
+    outgoingVersion: text('outgoing_version'),
+    outgoingModel: text('outgoing_model'),
   },
   (table) => [uniqueIndex('index_versions_stage').on(table.spaceKey, table.stage)],
 );

@@ -100,7 +100,7 @@ test.skipIf(process.platform === 'win32')('Ctrl-C leaves no unmasked upload in t
   const { env, write } = newcomer();
   write('long.json', JSON.stringify(Array.from({ length: 50_000 }, (_, index) => user(`Fern ${index}`))));
   const child = spawn(process.execPath, [main, 'import', 'long.json', '--no-wait'], { env, cwd: env.HOME });
-  const folder = join(env.THREADKEEP_DATA, 'uploads');
+  const folder = join(env.THREADKEEP_DATA, 'threadkeep-uploads');
   const uploads = () => (existsSync(folder) ? readdirSync(folder) : []);
   await expect.poll(uploads, { timeout: 30_000, interval: 10 }).toHaveLength(1);
   child.kill('SIGINT');

@@ -18,7 +18,7 @@ test('serve announces itself, keeps the folder, and closes on a signal', async (
     child.kill('SIGTERM');
   }
   expect(await ended).toMatchObject({ code: 0, stdout: '' });
-  expect(existsSync(join(data, 'url'))).toBe(false);
+  expect(existsSync(join(data, 'threadkeep.url'))).toBe(false);
 });
 
 test('a command takes the folder over when its holder leaves during a request', async () => {

@@ -15,10 +15,10 @@ afterAll(() => rmSync(root, { recursive: true, force: true }));
 
 export const scratchFolder = () => mkdtempSync(join(root, 'folder-'));
 
-export async function startTestService(overrides = {}) {
+export async function startTestService(overrides = {}, options = {}) {
   const config = join(import.meta.dirname, 'config.json');
   const settings = loadSettings({ config, data: scratchFolder(), modelDir, ...overrides }, {});
-  const service = await startService(settings);
+  const service = await startService(settings, options);
 
   /** Sends JSON, or a string or bytes as they are, and returns the status and parsed body. */
   async function call(method: string, path: string, body?: unknown, headers = {}) {
@@ -49,7 +49,7 @@ export function sharedService(overrides = {}) {
 /** The files under a folder whose bytes hold the text. */
 export function filesHolding(folder: string, text: string) {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && entry.name !== 'lock')
+    .filter((entry) => entry.isFile() && entry.name !== 'threadkeep.lock')
     .map((entry) => join(entry.parentPath, entry.name))
     .filter((path) => readFileSync(path).includes(text));
 }

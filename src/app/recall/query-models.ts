@@ -1,27 +1,35 @@
 import type { Rerank } from '../../inference/reranker.ts';
+import type { VectorTable } from '../../recall/index/search-index.ts';
 import type { Match } from '../../recall/search/retrieve.ts';
 import { canRead } from '../../recall/text/can-read.ts';
 import { messageOf } from '../../support/problem.ts';
 import type { App } from '../app.ts';
 
-/** Searches by meaning. A model that fails costs the query a warning, not its answer. */
-export function meaningMatcher(app: App, spaceKey: number, topic: string, warnings: Set<string>): Match {
-  const { embedder, index } = app;
-  const { unrelated, same } = embedder.manifest.similarity;
+function tableMatcher(app: App, { table, manifest }: VectorTable, topic: string, warnings: Set<string>): Match {
+  const { unrelated, same } = manifest.similarity;
   let embedding: Promise<Float32Array | undefined> | undefined;
   return async (filter, limit) => {
-    if (!canRead(embedder.manifest, topic)) return [];
-    embedding ??= embedder.embed([topic], 'query').catch((error) => {
-      warnings.add(`Searched by keyword only. ${messageOf(error)}`);
-      return undefined;
-    });
+    embedding ??= app
+      .embedderFor(manifest)
+      .embed([topic], 'query')
+      .catch((error) => {
+        warnings.add(`Searched by keyword only. ${messageOf(error)}`);
+        return undefined;
+      });
     const vector = await embedding;
-    const matches = vector
-      ? await index.reader.matchVector(vector, { table: index.tableOf(spaceKey, 'vectors'), filter, limit })
-      : [];
+    const matches = vector ? await app.index.reader.matchVector(vector, { table, filter, limit }) : [];
     for (const match of matches) match.score = (match.score - unrelated) / (same - unrelated);
     return matches;
   };
+}
+
+/** Searches by meaning. A model that fails costs the query a warning, not its answer. */
+export function meaningMatcher(app: App, spaceKey: number, topic: string, warnings: Set<string>): Match {
+  const matchers = app.index
+    .vectorTables(spaceKey)
+    .filter(({ manifest }) => canRead(manifest, topic))
+    .map((table) => tableMatcher(app, table, topic, warnings));
+  return async (filter, limit) => (await Promise.all(matchers.map((match) => match(filter, limit)))).flat();
 }
 
 export function rerankerFor({ reranker }: App, topic: string, warnings: Set<string>): Rerank | undefined {

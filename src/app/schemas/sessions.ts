@@ -22,10 +22,11 @@ const contentSchema = z
 const messageInputSchema = z
   .object({
     id: idSchema.optional().describe('Unique in the session. Derived from the content when absent.'),
-    role: z.enum(roles),
+    role: z.enum([...roles, 'developer']).describe("OpenAI's `developer` is stored as `system`."),
     name: z.string().max(limits.idLength).nullish().describe('The speaker.'),
     content: contentSchema.nullish(),
     tool_calls: z.array(z.looseObject({})).nullish().describe("OpenAI's tool calls. They are stored as parts."),
+    tool_call_id: idSchema.nullish().describe('The call that a `tool` message answers.'),
     createdAt: timeSchema
       .nullish()
       .describe('UTC if it has no offset. Absent: the time of the message before, or now.'),

@@ -1,37 +1,33 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../archive/database.ts';
-import { claimBatch, completeBatch, edgeTask } from '../../archive/index-queue.ts';
+import { claimBatch, completeBatch, countTasks, edgeTask } from '../../archive/index-queue.ts';
 import type { IndexStage } from '../../archive/schema.ts';
-import type { DownloadProgress } from '../../inference/model-files.ts';
 import { messageOf, Problem } from '../../support/problem.ts';
-import type { WorkerProcess } from '../../support/worker-process.ts';
-import type { IndexReader } from './index-reader.ts';
-import type { IndexWorkerApi, TableAddress } from './index-worker.ts';
+import type { TableKeeper } from './table-keeper.ts';
 
 export interface LaneOptions {
   db: Database;
   stage: IndexStage;
-  worker: WorkerProcess<IndexWorkerApi, DownloadProgress>;
-  reader: IndexReader;
-  tableOf: (spaceKey: number) => string;
+  keeperOf: (spaceKey: number) => TableKeeper;
   /** Resolves when this lane may take its next batch of a space. */
   giveWay?: (spaceKey: number) => Promise<void>;
+  /** Runs whenever a space has no tasks left. */
+  onDrained?: (spaceKey: number) => Promise<void>;
   onError: (error: unknown) => void;
 }
 
 /** A batch takes a second or two, so that a new write never waits long behind a large import. */
 const BATCH_LIMITS = {
   keywords: { entries: 2000, bytes: 1_000_000 },
-  vectors: { entries: 400, bytes: 100_000 },
+  vectors: { entries: 600, bytes: 120_000 },
 };
-/** Every search scans the files and rows that are not merged yet. */
-const MERGE_AFTER = { writes: 24, idleMs: 400 };
+const CLEAN_UP_AFTER_IDLE_MS = 10_000;
 const RETRY_MS = { first: 250, longest: 60_000 };
 /** One failure may be a crashed worker, which a retry mends. */
 const FAILURES_TO_REPORT = 2;
 
-/** Works off one stage's queue, taking the spaces in turn, and keeps that stage's tables in shape. */
+/** Works off one stage's queue, taking the spaces in turn. */
 export class IndexLane {
   /** Why the lane is stuck, while it is. */
   error?: string;
@@ -39,8 +35,8 @@ export class IndexLane {
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #stopping = new AbortController();
   readonly #waitingSpaces = new Set<number>();
-  readonly #unmergedWrites = new Map<number, number>();
   readonly #toErase = new Map<number, { requested: number; done: number }>();
+  readonly #toClean = new Set<TableKeeper>();
   #running?: Promise<void>;
   #holds = 0;
   #waiters = 0;
@@ -67,13 +63,20 @@ export class IndexLane {
     }
   }
 
-  /** Resolves when all that is queued for the space now has been indexed. */
+  /** How many entries searches don't see yet. */
+  backlog(spaceKey: number): number {
+    const { db, stage, keeperOf } = this.#options;
+    return countTasks(db, spaceKey, stage) + (keeperOf(spaceKey).unseen?.count ?? 0);
+  }
+
+  /** Resolves when searches see all that is queued for the space now. */
   async settled(spaceKey: number): Promise<void> {
-    const { db, stage } = this.#options;
-    const last = edgeTask(db, spaceKey, stage, 'last');
-    if (last === undefined) return;
-    this.wake(spaceKey);
-    await this.#until(() => (edgeTask(db, spaceKey, stage, 'first') ?? Infinity) > last);
+    const { db, stage, keeperOf } = this.#options;
+    const keeper = keeperOf(spaceKey);
+    const last = Math.max(edgeTask(db, spaceKey, stage, 'last') ?? 0, keeper.unseen?.lastSequence ?? 0);
+    const first = (): number =>
+      Math.min(edgeTask(db, spaceKey, stage, 'first') ?? Infinity, keeper.unseen?.firstSequence ?? Infinity);
+    await this.#until(spaceKey, () => first() > last);
   }
 
   /** Resolves when no file of the space's table holds anything that was deleted before this call. */
@@ -82,8 +85,7 @@ export class IndexLane {
     const erasure = this.#toErase.get(spaceKey) ?? { requested: 0, done: 0 };
     this.#toErase.set(spaceKey, erasure);
     const request = ++erasure.requested;
-    this.wake(spaceKey);
-    await this.#until(() => erasure.done >= request);
+    await this.#until(spaceKey, () => erasure.done >= request);
   }
 
   async stop(): Promise<void> {
@@ -92,13 +94,15 @@ export class IndexLane {
     await this.#running;
   }
 
-  async #until(isDone: () => boolean): Promise<void> {
+  async #until(spaceKey: number, isDone: () => boolean): Promise<void> {
     this.#waiters++;
     try {
       while (!isDone()) {
         if (this.#stopping.signal.aborted) throw new Problem(503, 'The write is stored, but the service is stopping.');
         if (this.error) throw new Problem(503, `The write is stored, but indexing is held up: ${this.error}`);
-        await once(this.#events, 'step');
+        const stepped = once(this.#events, 'step');
+        this.wake(spaceKey);
+        await stepped;
       }
     } finally {
       this.#waiters--;
@@ -128,54 +132,41 @@ export class IndexLane {
     const [waiting] = this.#waitingSpaces;
     const isHeld = this.#holds > 0 && this.#waiters === 0;
     if (waiting !== undefined && !isHeld) return this.#work(waiting);
-    const [unmerged] = this.#unmergedWrites.keys();
-    const timer = unmerged === undefined ? undefined : setTimeout(() => this.#events.emit('wake'), MERGE_AFTER.idleMs);
-    await once(this.#events, 'wake', { signal: this.#stopping.signal }).finally(() => clearTimeout(timer));
-    if (unmerged !== undefined && this.#waitingSpaces.size === 0) await this.#maintain(unmerged, 'merge');
+    const timer =
+      this.#toClean.size > 0 ? setTimeout(() => this.#events.emit('wake', 'idle'), CLEAN_UP_AFTER_IDLE_MS) : undefined;
+    const [cause] = await once(this.#events, 'wake', { signal: this.#stopping.signal }).finally(() =>
+      clearTimeout(timer),
+    );
+    for (const keeper of cause === 'idle' ? this.#toClean : []) {
+      if (this.#waitingSpaces.size > 0) return;
+      this.#toClean.delete(keeper);
+      await keeper.removeGarbage();
+    }
   }
 
   async #work(spaceKey: number): Promise<void> {
-    const { db, stage, worker, reader, giveWay } = this.#options;
+    const { db, stage, keeperOf, giveWay, onDrained } = this.#options;
+    const keeper = keeperOf(spaceKey);
+    const hasTasks = (): boolean => edgeTask(db, spaceKey, stage, 'first') !== undefined;
     // To the back of the line, so that one space's import does not hold up the others.
     this.#waitingSpaces.delete(spaceKey);
     this.#waitingSpaces.add(spaceKey);
     const erasure = this.#toErase.get(spaceKey);
     if (erasure && erasure.done < erasure.requested) {
       const { requested } = erasure;
-      await this.#maintain(spaceKey, 'rewrite');
+      await keeper.erase();
       erasure.done = requested;
-      return;
-    }
-    if (edgeTask(db, spaceKey, stage, 'first') === undefined) {
+    } else if (hasTasks()) {
+      await giveWay?.(spaceKey);
+      const batch = claimBatch(db, spaceKey, stage, BATCH_LIMITS[stage]);
+      await keeper.write(batch);
+      completeBatch(db, batch);
+      await keeper.show(hasTasks());
+      if (keeper.hasGarbage) this.#toClean.add(keeper);
+    } else if (keeper.unseen) await keeper.show(false);
+    else {
       this.#waitingSpaces.delete(spaceKey);
-      return;
+      await onDrained?.(spaceKey);
     }
-    await giveWay?.(spaceKey);
-    const batch = claimBatch(db, spaceKey, stage, BATCH_LIMITS[stage]);
-    const table = this.#address(spaceKey);
-    await worker.call('write', table, batch.staleKeys, batch.entries);
-    await reader.refresh(table.name);
-    completeBatch(db, batch);
-    const writes = (this.#unmergedWrites.get(spaceKey) ?? 0) + 1;
-    this.#unmergedWrites.set(spaceKey, writes);
-    this.#events.emit('step');
-    if (writes >= MERGE_AFTER.writes) await this.#maintain(spaceKey, 'merge');
-  }
-
-  async #maintain(spaceKey: number, step: 'merge' | 'rewrite'): Promise<void> {
-    const { worker, reader } = this.#options;
-    const table = this.#address(spaceKey);
-    if (reader.has(table.name)) {
-      // Readers move to the new version before the old ones go.
-      for (const next of [step, 'removeOldVersions'] as const) {
-        await worker.call('maintain', table, next);
-        await reader.refresh(table.name);
-      }
-    }
-    this.#unmergedWrites.delete(spaceKey);
-  }
-
-  #address(spaceKey: number): TableAddress {
-    return { name: this.#options.tableOf(spaceKey), stage: this.#options.stage };
   }
 }

@@ -50,8 +50,8 @@ export class IndexReader {
     this.#tables.set(name, await this.#connection.openTable(name));
   }
 
-  has(name: string): boolean {
-    return this.#tables.has(name);
+  forget(name: string): void {
+    this.#tables.delete(name);
   }
 
   async countRows(name: string): Promise<number> {
@@ -103,7 +103,7 @@ export class IndexReader {
       return await read(table);
     } catch {
       // Clean-up may have removed this version's files while it was being read.
-      return read(await this.#connection.openTable(name));
+      return this.#tables.has(name) ? read(await this.#connection.openTable(name)) : undefined;
     }
   }
 }

@@ -1,12 +1,13 @@
 import { availableParallelism } from 'node:os';
 import type { EntryRow, IndexStage } from '../../archive/schema.ts';
+import type { Embed } from '../../inference/embedder.ts';
 import type { ManifestFor } from '../../inference/manifest.ts';
 import type { ModelLocation } from '../../inference/model-files.ts';
 import { lazy } from '../../support/lazy.ts';
 import { sendEvent, serveCalls } from '../../support/serve-calls.ts';
 import { connectIndex } from './layout.ts';
 import { keywordRows, vectorRows } from './rows.ts';
-import { TableWriter } from './table-writer.ts';
+import { type TableShape, TableWriter } from './table-writer.ts';
 
 export interface IndexWorkerSetup {
   folder: string;
@@ -33,21 +34,16 @@ async function writerOf({ name, stage }: TableAddress): Promise<TableWriter> {
 }
 
 const api = {
-  /** Returns how many rows it added. */
-  async write(table: TableAddress, staleKeys: number[], entries: EntryRow[]): Promise<number> {
+  async write(table: TableAddress, staleKeys: number[], entries: EntryRow[]): Promise<void> {
+    const { dimensions, multilingual } = model.manifest;
+    const embed: Embed = async (...args) => (await embedder())(...args);
     const rows =
-      table.stage === 'keywords'
-        ? keywordRows(entries)
-        : await vectorRows(
-            entries,
-            async (...args) => (await embedder())(...args),
-            model.manifest.dimensions,
-            model.manifest.multilingual,
-          );
+      table.stage === 'keywords' ? keywordRows(entries) : await vectorRows(entries, embed, dimensions, multilingual);
     await (await writerOf(table)).write(staleKeys, rows);
-    return rows.numRows;
   },
-  async maintain(table: TableAddress, step: 'merge' | 'rewrite' | 'removeOldVersions'): Promise<void> {
+  shape: async (table: TableAddress): Promise<TableShape> => (await writerOf(table)).shape(),
+  merge: async (table: TableAddress, keepFrom: Date): Promise<void> => (await writerOf(table)).merge(keepFrom),
+  async maintain(table: TableAddress, step: 'gatherTail' | 'rewrite' | 'removeOldVersions'): Promise<void> {
     await (await writerOf(table))[step]();
   },
 };

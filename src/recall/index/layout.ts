@@ -18,6 +18,10 @@ export function tableName(spaceKey: number, stage: IndexStage, version: string):
   return `${spaceKey}-${stage}-${version}`;
 }
 
+export function isOwnTable(name: string): boolean {
+  return /^\d+-(keywords|vectors)-\d/.test(name);
+}
+
 /** LanceDB filters are raw SQL, so a name goes into the index and into filters as a hash. */
 export function speakerTag(name: string): string {
   return hashText(fold(name.trim())).slice(0, 12);

@@ -3,12 +3,22 @@ import type { Table as ArrowTable } from 'apache-arrow';
 import type { IndexStage } from '../../archive/schema.ts';
 
 /** Below this, scanning every vector is as quick as an index, and exact. */
-const MIN_INDEXED_VECTORS = 8000;
+const MIN_INDEXED_VECTORS = 2000;
+/** Partitions that were fitted to a table this many times smaller are too few, and too large. */
+const REFIT_GROWTH = 3;
 
 /** Terms arrive ready-made, so LanceDB only splits them on spaces. */
 function keywordIndex(): Index {
   const off = { stem: false, removeStopWords: false, asciiFolding: false, lowercase: false, withPosition: false };
   return Index.fts({ baseTokenizer: 'whitespace', maxTokenLength: 400, ...off });
+}
+
+export interface TableShape {
+  rows: number;
+  /** Rows that are not in the index yet. Every search reads them all. */
+  tailRows: number;
+  /** Every search opens each of these too. */
+  files: number;
 }
 
 /** Changes one LanceDB table. Readers keep the version that they have until they are told of a newer one. */
@@ -36,12 +46,38 @@ export class TableWriter {
     if (this.#stage === 'keywords' && (await table.listIndices()).length === 0) await this.#buildIndex(table);
   }
 
-  /** Merges small files and brings new rows into the index. */
-  async merge(): Promise<void> {
+  async shape(): Promise<TableShape> {
+    const table = await this.#open();
+    if (!table) return { rows: 0, tailRows: 0, files: 0 };
+    const [{ numRows, fragmentStats }, [index]] = await Promise.all([table.stats(), table.listIndices()]);
+    const tailRows = index ? ((await table.indexStats(index.name))?.numUnindexedRows ?? 0) : numRows;
+    return { rows: numRows, tailRows, files: fragmentStats.numFragments };
+  }
+
+  /** Gathers the newest rows into one file. Merging would do that too, but it copies the whole table. */
+  async gatherTail(): Promise<void> {
+    const table = await this.#open();
+    const { rows, tailRows } = await this.shape();
+    if (!table || tailRows === 0) return;
+    const [first] = await table
+      .takeOffsets([rows - tailRows])
+      .select(['entry'])
+      .withRowId()
+      .toArray();
+    await table.update({ where: `_rowid >= ${first._rowid}`, valuesSql: { entry: 'entry' } });
+  }
+
+  /** Brings the tail into the index, and removes the files of versions from before `keepFrom`. */
+  async merge(keepFrom = new Date(0)): Promise<void> {
     const table = await this.#open();
     if (!table) return;
-    await table.optimize();
-    if ((await table.listIndices()).length === 0) await this.#buildIndex(table);
+    const [index] = await table.listIndices();
+    const fittedRows = Number(index?.name.split('_')[1] ?? 0);
+    if (this.#stage === 'vectors' && (await table.countRows()) >= fittedRows * REFIT_GROWTH) {
+      if (index) await table.dropIndex(index.name);
+      await this.#buildIndex(table);
+    }
+    await table.optimize({ cleanupOlderThan: keepFrom });
   }
 
   /** Writes every row and the index anew. Deleting only marks rows, and merging leaves most of them on disk. */
@@ -71,6 +107,7 @@ export class TableWriter {
     const rows = await table.countRows();
     if (rows < MIN_INDEXED_VECTORS) return;
     const numPartitions = Math.ceil(Math.sqrt(rows) / 4);
-    await table.createIndex('vector', { config: Index.ivfRq({ distanceType: 'dot', numPartitions }) });
+    const config = Index.ivfRq({ distanceType: 'dot', numPartitions, sampleRate: 96, maxIterations: 20 });
+    await table.createIndex('vector', { config, name: `fitted_${rows}` });
   }
 }
