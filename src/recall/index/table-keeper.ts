@@ -8,6 +8,8 @@ export type IndexWorker = WorkerProcess<IndexWorkerApi, DownloadProgress>;
 
 /** With more unindexed rows or small files than this, searches slow down noticeably. */
 const MAX_TAIL_ROWS = { keywords: 400, vectors: 2000 };
+/** LanceDB scores indexed rows by the index's word counts alone, so a large tail would skew BM25. */
+const MAX_KEYWORD_TAIL_SHARE = 0.05;
 const MAX_FILES = 6;
 /** Old versions go only in a merge, so one is due after this many writes. */
 const MAX_UNMERGED_WRITES = 400;
@@ -48,8 +50,12 @@ export class TableKeeper {
 
   /** Lets searches see what was written. While more is to come, a merge that this needs may be put off. */
   async show(isMoreToCome: boolean): Promise<void> {
-    const { tailRows, files } = await this.#worker.call('shape', this.#table);
-    if (tailRows > MAX_TAIL_ROWS[this.#table.stage] || this.#unmergedWrites > MAX_UNMERGED_WRITES) {
+    const { rows, tailRows, files } = await this.#worker.call('shape', this.#table);
+    const maxTailRows =
+      this.#table.stage === 'vectors'
+        ? MAX_TAIL_ROWS.vectors
+        : Math.min(MAX_TAIL_ROWS.keywords, rows * MAX_KEYWORD_TAIL_SHARE);
+    if (tailRows > maxTailRows || this.#unmergedWrites > MAX_UNMERGED_WRITES) {
       const pause = Math.max(MERGE_PACE.leastMs, this.#lastMergeMs * MERGE_PACE.timesLastMerge);
       if (isMoreToCome && Date.now() - this.#shownAt < pause) return;
       await this.#merge();

@@ -6,6 +6,8 @@ import { timeNearness } from './time-nearness.ts';
 const FIRST_PERSON = /\b(?:i|my|me|we|our)\b|我|私|僕/gi;
 const TIME_WORDS =
   /\b(?:yesterday|today|tonight|tomorrow|ago|last|next|recently|since|weekend|weeks?|months?|years?|\w{3,6}day|january|february|march|april|june|july|august|september|october|november|december|20\d\d)\b|[今昨明前后]天|[上下本这]周|\d[月日号]/i;
+/** What counts as recent differs too much between people to say much. */
+const VAGUE_TIME = /recent|lately|最近|최근/i;
 const WORD_CHARACTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}_]/u;
 /** As part of a longer identifier, such as `v1.2` in `v1.2.3`, it counts for this much. */
 const PARTIAL_MATCH = 0.4;
@@ -21,14 +23,15 @@ export function namedSpeakers(
     const places = queryTermsOf(name ?? '').map((term) => terms.indexOf(term));
     if (!name || (places[0] ?? -1) < 0) continue;
     named.names.add(name);
-    for (const place of places) named.terms.add(place);
+    for (const place of places) if (place >= 0) named.terms.add(place);
   }
   return named;
 }
 
 /** Who said it, when, and how much. */
 export function addFactSignals({ facts, signals }: Candidate, query: Query, speakers: Set<string>): void {
-  if (query.time) signals.time = timeNearness(query.time, facts.createdAt);
+  if (query.time)
+    signals.time = timeNearness(query.time, facts.createdAt) * (VAGUE_TIME.test(query.time.text) ? 0.3 : 1);
   if (facts.name && speakers.has(facts.name)) signals.speaker = 1;
   // Notes and summaries are the user's memory as much as their own words are.
   if (facts.role === 'user' || facts.role === null) signals.user = 1;
@@ -68,4 +71,13 @@ export function addTextSignals(candidate: Candidate, query: Query): void {
   // In a long question, a name that it mentions is one clue of many.
   if (identifiers > 0)
     signals.exactIdentifier = (identifiers / query.identifiers.length) * Math.min(1, 8 / query.terms.length);
+}
+
+/** People say each other's names all the time, so a match on a speaker's name alone says little. */
+export function discountGreetings(candidates: Iterable<Candidate>, speakerTerms: Set<number>, termCount: number): void {
+  if (speakerTerms.size === 0 || speakerTerms.size === termCount) return;
+  for (const { terms, signals } of candidates) {
+    const others = [...terms].filter((term) => !speakerTerms.has(term)).length;
+    if (signals.keywords && others < terms.size) signals.keywords *= others / (others + 0.3);
+  }
 }

@@ -11,7 +11,7 @@ import { excerpt } from './excerpt.ts';
 import { type Explanation, explain } from './explain.ts';
 import type { SearchFilter } from './filter.ts';
 import { matchedCandidates } from './match-signals.ts';
-import { addFactSignals, addTextSignals, namedSpeakers } from './message-signals.ts';
+import { addFactSignals, addTextSignals, discountGreetings, namedSpeakers } from './message-signals.ts';
 import type { Query } from './query.ts';
 import { addRerankerSignal } from './rerank.ts';
 import { type Match, retrieve } from './retrieve.ts';
@@ -67,6 +67,7 @@ async function rank(db: Database, index: SearchIndex, request: SearchRequest): P
   ]);
   const candidates = matchedCandidates(db, query.terms, byKeyword, byVector);
   const speakers = namedSpeakers(candidates.values(), query.terms);
+  discountGreetings(candidates.values(), speakers.terms, query.terms.length);
   addContextSignals(db, candidates, { termCount: query.terms.length, speakerTerms: speakers.terms, filter });
   for (const candidate of candidates.values()) addFactSignals(candidate, query, speakers.names);
 
