@@ -35,15 +35,22 @@ function renderNeighbor({ name, role, text }: Neighbor): string {
   return paint('dim', block(`${name ?? role ?? 'note'}: ${shorten(plainLine(text), NEIGHBOR_LENGTH)}`, '   ┆ '));
 }
 
+function renderSignals(signals: Record<string, number>): string {
+  return Object.entries(signals)
+    .map(([name, amount]) => `${name} ${amount.toFixed(1)}`)
+    .join(', ');
+}
+
 function renderHit(hit: Hit, rank: number, time: TimeFormat, flags: CommonFlags): string {
   const place = joinDetails([hit.title, hit.project]);
   const target = hit.kind === 'summary' ? { summary: hit.messageId } : { from: hit.messageId };
   return [
-    `${rank}. ${speakerOf(hit, hit.kind)} ${joinDetails([time(hit.createdAt), hit.source])}`,
+    `${rank}. ${speakerOf(hit, hit.kind)} ${joinDetails([time(hit.createdAt), hit.source, `score ${hit.score.toFixed(2)}`])}`,
     ...(place ? [paint('dim', block(place, '   '))] : []),
     ...(hit.before ?? []).map(renderNeighbor),
     block(hit.text, '   '),
     ...(hit.after ?? []).map(renderNeighbor),
+    ...(hit.explanation ? [paint('dim', block(renderSignals(hit.explanation.signals), '   '))] : []),
     paint('dim', `   ${commandLine('show', flags, target, hit.sessionId)}`),
   ].join('\n');
 }
@@ -51,7 +58,8 @@ function renderHit(hit: Hit, rank: number, time: TimeFormat, flags: CommonFlags)
 export function recall(words: string[], flags: RecallFlags): Promise<void> {
   const query = queryOf(words);
   return withConnection(flags, async (connection) => {
-    const { limit, mode, now, neighbors, maxTokens, since, until, role, speaker, source, kind } = flags;
+    const { limit, mode, now, neighbors, maxTokens, minScore, explain, since, until, role, speaker, source, kind } =
+      flags;
     const { timeZone } = connection.settings;
     const result = await connection.call(async (client) => {
       const sessionId = flags.session && (await Promise.all(flags.session.map((start) => findSession(client, start))));
@@ -68,10 +76,12 @@ export function recall(words: string[], flags: RecallFlags): Promise<void> {
         sessionId,
         project: flags.project?.map(projectFilter),
       };
-      return client.recall({ query, limit, mode, now, neighbors, maxTokens, timeZone, ...filters });
+      return client.recall({ query, limit, mode, now, neighbors, maxTokens, minScore, explain, timeZone, ...filters });
     });
     if (flags.json) return printJson(result);
     const time = timeFormat(timeZone);
+    const { timeRange } = result;
+    if (timeRange) tell(`"${timeRange.text}" is read as ${time(timeRange.since)} to ${time(timeRange.until)}.`);
     if (result.hits.length === 0) tell(`Nothing found in the space "${connection.space}".`);
     else print(result.hits.map((hit, index) => renderHit(hit, index + 1, time, flags)).join('\n\n'));
     if (result.truncated) warn('--max-tokens cut or dropped some hits.');
