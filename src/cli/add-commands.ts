@@ -9,6 +9,19 @@ function repeatedWord(value: string, earlier?: string[]): string[] {
   return repeated(lowerCase(value), earlier);
 }
 
+function addFilterFlags(command: Command): Command {
+  return command
+    .optionsGroup('Filters (all but the times can be repeated):')
+    .option('--since <time>', 'from this date or time on')
+    .option('--until <time>', 'up to and including this date or time')
+    .option('--session <id>', 'a session, by its id or a unique start of it', repeated)
+    .option('--project <path>', PROJECT, repeated)
+    .option('--role <role>', roles.join(', '), repeatedWord)
+    .option('--speaker <name>', "a message's name", repeated)
+    .option('--source <source>', sources.join(', '), repeatedWord)
+    .option('--kind <kind>', 'message, summary, note', repeatedWord);
+}
+
 /** Each command's code loads only when it runs, so that help is instant. */
 export function addCommands(program: Command): void {
   addFolderFlags(
@@ -32,27 +45,32 @@ export function addCommands(program: Command): void {
   ).action(async (paths, flags) => (await import('./commands/import.ts')).importPaths(paths, flags));
 
   addClientFlags(
-    program
-      .command('recall')
-      .description('find what was said, by meaning and by keyword')
-      .argument('<query...>', 'what to look for')
-      // A quoted query may start with a dash. The command itself refuses what really is an unknown option.
-      .allowUnknownOption()
-      .option('--limit <n>', 'how many hits (default: 10)', wholeNumber)
-      .option('--mode <mode>', 'fast or best (default: fast)', lowerCase)
-      .option('--neighbors <n>', 'also show this many messages on either side', wholeNumber)
-      .option('--max-tokens <n>', 'keep the hits within this many tokens', wholeNumber)
-      .option('--now <time>', 'the time that words such as "yesterday" count from')
-      .optionsGroup('Filters (all but the times can be repeated):')
-      .option('--since <time>', 'from this date or time on')
-      .option('--until <time>', 'up to and including this date or time')
-      .option('--session <id>', 'a session, by its id or a unique start of it', repeated)
-      .option('--project <path>', PROJECT, repeated)
-      .option('--role <role>', roles.join(', '), repeatedWord)
-      .option('--speaker <name>', "a message's name", repeated)
-      .option('--source <source>', sources.join(', '), repeatedWord)
-      .option('--kind <kind>', 'message, summary, note', repeatedWord),
+    addFilterFlags(
+      program
+        .command('recall')
+        .description('find what was said, by meaning and by keyword')
+        .argument('<query...>', 'what to look for')
+        // A quoted query may start with a dash. The command itself refuses what really is an unknown option.
+        .allowUnknownOption()
+        .option('--limit <n>', 'how many hits (default: 10)', wholeNumber)
+        .option('--mode <mode>', 'fast or best (default: fast)', lowerCase)
+        .option('--neighbors <n>', 'also show this many messages on either side', wholeNumber)
+        .option('--max-tokens <n>', 'keep the hits within this many tokens', wholeNumber)
+        .option('--min-score <score>', 'drop hits below this score, from 0 to 1', Number)
+        .option('--explain', 'show why each hit ranked')
+        .option('--now <time>', 'the time that words such as "yesterday" count from'),
+    ),
   ).action(async (words, flags) => (await import('./commands/recall.ts')).recall(words, flags));
+
+  addClientFlags(
+    addFilterFlags(
+      program
+        .command('overlap')
+        .description('check whether a draft repeats what was said before')
+        .argument('[file]', 'the draft (default: standard input)')
+        .option('--exclude-session <id>', 'leave out this session'),
+    ),
+  ).action(async (file, flags) => (await import('./commands/overlap.ts')).overlap(file, flags));
 
   addClientFlags(
     program

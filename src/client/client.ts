@@ -1,4 +1,5 @@
 import type { ImportResult } from '../app/schemas/imports.ts';
+import type { OverlapInput, OverlapResult } from '../app/schemas/overlap.ts';
 import type { RecallInput, RecallResult } from '../app/schemas/recall.ts';
 import type {
   AppendResult,
@@ -34,6 +35,8 @@ export interface Client {
   spaceStatus(options?: RequestOptions): Promise<SpaceStatus>;
   /** Finds what was said, best first. */
   recall(input: RecallInput, options?: RequestOptions): Promise<RecallResult>;
+  /** Finds earlier passages that make the same point as a draft. */
+  overlap(input: OverlapInput, options?: RequestOptions): Promise<OverlapResult>;
   /** One page of sessions, newest first. */
   listSessions(options?: Paged<SessionListQuery>): Promise<SessionList>;
   iterateSessions(options?: Paged<SessionListQuery>): AsyncIterable<SessionInfo>;

@@ -49,6 +49,7 @@ export function createClient(clientOptions: ClientOptions): Client {
     status: (options) => read(['v1', 'status'], options),
     spaceStatus: (options) => read([...space, 'status'], options),
     recall: (input, options) => send('POST', [...space, 'recall'], input, options),
+    overlap: (input, options) => send('POST', [...space, 'overlap'], input, options),
     listSessions: (options) => read([...space, 'sessions'], options),
     iterateSessions: (options = {}) => iterate('sessions', options, client.listSessions),
     getSession: (id, options) => read(session(id), options),

@@ -1,4 +1,5 @@
 export type { ImportResult } from '../app/schemas/imports.ts';
+export type { OverlapInput, OverlapResult } from '../app/schemas/overlap.ts';
 export type { Hit, RecallInput, RecallResult } from '../app/schemas/recall.ts';
 export type {
   AppendResult,

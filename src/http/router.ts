@@ -5,6 +5,7 @@ import { Problem } from '../support/problem.ts';
 import { loopbackOnly, requireKey } from './access.ts';
 import { invalidRequest, problemResponse } from './problems.ts';
 import { addImportRoutes } from './routes/imports.ts';
+import { addOverlapRoutes } from './routes/overlap.ts';
 import { addRecallRoutes } from './routes/recall.ts';
 import { addSessionRoutes } from './routes/sessions.ts';
 import { addStatusRoutes } from './routes/status.ts';
@@ -20,7 +21,14 @@ export function createRouter(app: App): OpenAPIHono {
   if (apiKey) router.use('/v1/*', requireKey(apiKey));
   else router.use(loopbackOnly());
 
-  for (const add of [addStatusRoutes, addSessionRoutes, addSummaryRoutes, addImportRoutes, addRecallRoutes]) {
+  for (const add of [
+    addStatusRoutes,
+    addSessionRoutes,
+    addSummaryRoutes,
+    addImportRoutes,
+    addRecallRoutes,
+    addOverlapRoutes,
+  ]) {
     add(router, app);
   }
   router.openAPIRegistry.registerComponent('securitySchemes', 'key', { type: 'http', scheme: 'bearer' });

@@ -1,0 +1,65 @@
+import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import type { OverlapInput, OverlapResult } from '../../client/index.ts';
+import { messageOf, Problem } from '../../support/problem.ts';
+import { shorten } from '../../support/text.ts';
+import type { CommonFlags } from '../flags.ts';
+import { projectFilter } from '../project-filter.ts';
+import { findSession } from '../service/find-session.ts';
+import { waitForIndex } from '../service/wait-for-index.ts';
+import { withConnection } from '../service/with-connection.ts';
+import { commandLine } from '../terminal/command-line.ts';
+import { block } from '../terminal/layout.ts';
+import { paint, print, printJson, tell, warn } from '../terminal/output.ts';
+
+interface OverlapFlags extends CommonFlags, Omit<OverlapInput, 'text' | 'sessionId' | 'project' | 'excludeSessionId'> {
+  session?: string[];
+  project?: string[];
+  excludeSession?: string;
+}
+
+const PARAGRAPH_LENGTH = 300;
+
+async function readDraft(file = '-'): Promise<string> {
+  if (file === '-' && process.stdin.isTTY) tell('Type or paste the draft, then press Ctrl-D.');
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(
+      await (file === '-' ? buffer(process.stdin) : readFile(file)),
+    );
+  } catch (error) {
+    throw new Problem(400, `The draft cannot be read: ${messageOf(error)}`);
+  }
+}
+
+function render({ index, text, matches }: OverlapResult['paragraphs'][number], flags: CommonFlags): string {
+  return [
+    paint('bold', `Paragraph ${index + 1}`),
+    block(shorten(text, PARAGRAPH_LENGTH)),
+    ...matches.flatMap((match) => [
+      paint('dim', `  repeats (${match.score.toFixed(2)}): ${commandLine('show', flags, {}, match.sessionId)}`),
+      block(match.text, '  ┆ '),
+    ]),
+  ].join('\n');
+}
+
+export async function overlap(file: string | undefined, flags: OverlapFlags): Promise<void> {
+  const text = await readDraft(file);
+  await withConnection(flags, async (connection) => {
+    const { since, until, role, speaker, source, kind, session, excludeSession } = flags;
+    const result = await connection.call(async (client) => {
+      const heldUp = connection.serviceUrl ? undefined : await waitForIndex(connection, 'keywords');
+      if (heldUp) warn(heldUp);
+      return client.overlap({
+        ...{ text, since, until, role, speaker, source, kind },
+        timeZone: connection.settings.timeZone,
+        project: flags.project?.map(projectFilter),
+        sessionId: session && (await Promise.all(session.map((start) => findSession(client, start)))),
+        excludeSessionId: excludeSession && (await findSession(client, excludeSession)),
+      });
+    });
+    if (flags.json) return printJson(result);
+    if (result.repeats) print(result.paragraphs.map((paragraph) => render(paragraph, flags)).join('\n\n'));
+    else tell(`No repeat found in the space "${connection.space}".`);
+    for (const warning of result.warnings ?? []) warn(warning);
+  });
+}
