@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../dist/support/problem.js';
+import { steps } from './speed/steps.ts';
 
 // `npm run` starts at the package's root, but paths are meant from where it was typed.
 process.chdir(process.env.INIT_CWD ?? '.');
@@ -11,6 +12,18 @@ const program = new Command('npm run bench --');
 
 function list(value: string): string[] {
   return value.split(',').map((item) => item.trim());
+}
+
+function listOf(choices: readonly string[]): (value: string) => string[] {
+  return (value) => {
+    if (list(value).every((item) => choices.includes(item))) return list(value);
+    throw new InvalidArgumentError(`Use ${choices.join(', ')}.`);
+  };
+}
+
+function size(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Expected whole numbers above 0, such as 10000.');
+  return Number(value);
 }
 
 function benchmark(name: string, description: string): Command {
@@ -33,8 +46,20 @@ function save(path: string | undefined, results: unknown): void {
 
 dataBenchmark('accuracy', 'recall@10 on labelled questions')
   .option('--sets <names>', 'file names without .jsonl (default: all)', list)
-  .addOption(new Option('--modes <modes>', 'modes of recall').argParser(list).default(['fast', 'best']))
+  .option('--modes <modes>', 'modes of recall', listOf(['fast', 'best']), ['fast', 'best'])
   .action(async (options) => save(options.out, await (await import('./accuracy/run.ts')).runAccuracy(options)));
+
+dataBenchmark('signals', 'what each ranking signal adds, and its fitted weight')
+  .addOption(program.createOption('--mode <mode>', 'the mode of recall').choices(['fast', 'best']).default('fast'))
+  .action(async (options) => save(options.out, await (await import('./signals/run.ts')).runSignals(options)));
+
+dataBenchmark('speed', 'time and memory against size, beside the peers')
+  .option('--sizes <counts>', 'numbers of passages', (value) => list(value).map(size), [10_000, 100_000, 1_000_000])
+  .option('--only <steps>', 'what to measure', listOf(steps), [...steps])
+  .option('--orama-up-to <count>', 'the largest size at which Orama runs', size, 100_000)
+  .option('--writes-up-to <count>', 'writes and the import run at the largest size up to this', size, 100_000)
+  .option('--plot <file>', 'write median time against size as SVG')
+  .action(async (options) => save(options.out, await (await import('./speed/run.ts')).runSpeed(options)));
 
 benchmark('overlap', 'finding a point that was made before').action(async (options) =>
   (await import('./overlap/run.ts')).runOverlap(options),

@@ -11,8 +11,13 @@ export interface Service {
   stop(): Promise<void>;
 }
 
+interface ServiceOptions {
+  data?: string;
+  model?: string;
+}
+
 /** Runs the built service on a free loopback port. Without `data` it gets a scratch folder. */
-export async function startService(options: { data?: string; model?: string }): Promise<Service> {
+export async function startService(options: ServiceOptions): Promise<Service> {
   const { data = scratchFolder(), model } = options;
   const flags = ['--data', data, '--host', '127.0.0.1', '--port', '0', ...(model ? ['--model', model] : [])];
   const staleUrl = announcedUrl(data);
@@ -39,4 +44,12 @@ export async function startService(options: { data?: string; model?: string }): 
     await sleep(50);
   }
   throw new Error('The service ended before it was listening.');
+}
+
+export async function withService<Result>(
+  options: ServiceOptions,
+  use: (service: Service) => Promise<Result>,
+): Promise<Result> {
+  const service = await startService(options);
+  return use(service).finally(service.stop);
 }

@@ -1,6 +1,6 @@
 import { type DataSet, readDataSets } from '../data-sets.ts';
 import { printProgress } from '../print.ts';
-import { startService } from '../service.ts';
+import { withService } from '../service.ts';
 import { SpaceApi } from '../space-api.ts';
 import { type Answer, askForeignQuestions, askOwnQuestions, type Mode } from './ask.ts';
 import { type AccuracyResult, printAccuracy } from './report.ts';
@@ -24,9 +24,8 @@ function chooseSets(all: DataSet[], names: string[]): DataSet[] {
 export async function runAccuracy({ data, sets, modes, model, keep }: AccuracyOptions): Promise<AccuracyResult[]> {
   const all = readDataSets(data);
   const chosen = sets ? chooseSets(all, sets) : all;
-  const { url, stop } = await startService({ data: keep, model });
   const results: AccuracyResult[] = [];
-  try {
+  await withService({ data: keep, model }, async ({ url }) => {
     // All is stored first, so that no indexing runs beside a timed query.
     for (const { space, sessions } of chosen.flatMap((set) => set.spaces)) {
       printProgress(`Storing ${space}`);
@@ -40,9 +39,7 @@ export async function runAccuracy({ data, sets, modes, model, keep }: AccuracyOp
         results.push({ set: set.name, mode, answers, foreignScores: await askForeignQuestions(url, set, all, mode) });
       }
     }
-  } finally {
-    await stop();
-  }
+  });
   printAccuracy(results);
   return results;
 }

@@ -13,7 +13,7 @@ export const weights = {
   secondAfterMatch: 1,
   precedesMatch: 1,
   termsNearby: 2,
-  sessionMatch: 1.8,
+  sessionMatch: 2.4,
   termsInSession: 1.5,
   time: 3.8,
   statesTime: 1.7,
@@ -22,7 +22,7 @@ export const weights = {
   firstPerson: 0.7,
   substance: 0.4,
   bulk: -0.9,
-  reranker: 0.4,
+  reranker: 0.25,
 };
 
 export type Signal = keyof typeof weights;

@@ -1,0 +1,37 @@
+import type { AtRest } from './at-rest.ts';
+import type { Indexing } from './indexing.ts';
+import type { Latency } from './latency.ts';
+import type { AfterWrites, DuringImport } from './under-writes.ts';
+
+export interface SizeResults extends Partial<AtRest> {
+  size: number;
+  sqlite?: Latency;
+  orama?: Latency;
+  /** The share of exact search's top ten that the vector index also has in its top ten. */
+  agreement?: number;
+}
+
+export interface SpeedResults {
+  machine: string;
+  model: string;
+  sizes: SizeResults[];
+  writes?: AfterWrites;
+  import?: DuringImport;
+  indexing?: Indexing;
+}
+
+const SYSTEMS = {
+  fast: 'Threadkeep fast',
+  best: 'Threadkeep best',
+  sqlite: 'SQLite FTS5 + sqlite-vec',
+  orama: 'Orama hybrid',
+};
+
+export function latencies({ sizes }: SpeedResults): (Latency & { size: number; system: string })[] {
+  return sizes.flatMap((results) =>
+    Object.entries(SYSTEMS).flatMap(([key, system]) => {
+      const latency = results[key as keyof typeof SYSTEMS];
+      return latency ? [{ ...latency, size: results.size, system }] : [];
+    }),
+  );
+}
