@@ -1,0 +1,46 @@
+import { createAnthropic } from '@ai-sdk/anthropic';
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import type { LanguageModel } from 'ai';
+import { Problem } from '../support/problem.ts';
+
+export interface LanguageModelOptions {
+  api: 'openai' | 'anthropic';
+  baseUrl: string;
+  apiKey?: string;
+  model: string;
+}
+
+/** OpenAI's reasoning models refuse `max_tokens`, and many other servers know no other name for it. */
+const WANTS_COMPLETION_TOKENS = /^(?:o\d|gpt-[5-9])/;
+
+function withCompletionTokens({ max_tokens, ...body }: Record<string, unknown>): Record<string, unknown> {
+  return { ...body, max_completion_tokens: max_tokens };
+}
+
+/** Takes the URL as either provider's clients do, or the endpoint's whole URL. */
+function apiRoot({ api, baseUrl }: LanguageModelOptions): URL {
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new Problem(400, "The language model's base URL must start with http:// or https://.");
+  }
+  const path = url.pathname.replace(/(?:\/chat\/completions|\/messages)?\/?$/, '');
+  url.pathname = path === '' || (api === 'anthropic' && !path.endsWith('/v1')) ? `${path}/v1` : path;
+  return url;
+}
+
+/** A model behind an OpenAI-compatible or Anthropic endpoint. Nothing is taken from the environment. */
+export function languageModel(options: LanguageModelOptions): Exclude<LanguageModel, string> {
+  const { api, model } = options;
+  const root = apiRoot(options);
+  const baseURL = root.origin + root.pathname;
+  // Without a string, the Anthropic provider would send ANTHROPIC_API_KEY to this endpoint.
+  const apiKey = options.apiKey?.trim() ?? '';
+  if (api === 'anthropic') return createAnthropic({ baseURL, apiKey })(model);
+  return createOpenAICompatible({
+    name: 'openai',
+    baseURL,
+    apiKey,
+    queryParams: Object.fromEntries(root.searchParams),
+    transformRequestBody: WANTS_COMPLETION_TOKENS.test(model) ? withCompletionTokens : undefined,
+  })(model);
+}
