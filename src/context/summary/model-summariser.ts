@@ -13,6 +13,8 @@ export interface ModelSummariserOptions {
 /** A reasoning model's hidden tokens count as output. With the longest summary, this stays under 8,192. */
 const REASONING_TOKENS = 5000;
 const REASONING_SHARE = 0.15;
+/** Compatible servers have their own words for it, and some give none. */
+const NATURAL_END = /^(?:|eos|eos_token|end_turn|stop|stop_sequence)$/i;
 /** Some local servers leave the thinking in the text. */
 const LEADING_THOUGHT = /^\s*<think>.*?(?:<\/think>|$)/s;
 
@@ -36,7 +38,11 @@ export function modelSummariser({ model, contextWindow, timeoutMs = 120_000 }: M
     async generate({ system, prompt, maxOutputTokens, signal }) {
       const deadline = AbortSignal.timeout(timeoutMs);
       try {
-        const { text, finishReason } = await generateText({
+        const {
+          text,
+          finishReason,
+          rawFinishReason = '',
+        } = await generateText({
           model,
           system,
           prompt,
@@ -45,8 +51,8 @@ export function modelSummariser({ model, contextWindow, timeoutMs = 120_000 }: M
           maxRetries: 1,
           abortSignal: signal ? AbortSignal.any([signal, deadline]) : deadline,
         });
-        // `other` is what a server gets that names its reason in its own way, or gives none.
-        return { text: text.replace(LEADING_THOUGHT, ''), isComplete: ['stop', 'other'].includes(finishReason) };
+        const isComplete = finishReason === 'stop' || (finishReason === 'other' && NATURAL_END.test(rawFinishReason));
+        return { text: text.replace(LEADING_THOUGHT, ''), isComplete };
       } catch (error) {
         throw deadline.aborted ? deadline.reason : error;
       }

@@ -1,0 +1,74 @@
+import { safeCut } from '../../support/text.ts';
+import type { JsonObject } from '../../transcripts/input/json.ts';
+import { joinText, messageText } from '../../transcripts/message-text.ts';
+import { headWithin } from '../summary/text-ends.ts';
+import type { Original } from '../summary/types.ts';
+import type { GrepInput } from './inputs.ts';
+import { countPage, PAGE_TOKENS, showPage } from './page.ts';
+
+const PAGE_MATCHES = 10;
+/** What is left of the page is for its last line, which repeats the text. */
+const MATCH_TOKENS = (PAGE_TOKENS * 0.85) / PAGE_MATCHES;
+const CHARACTERS_BEFORE = 60;
+const CHARACTERS_AFTER = 160;
+
+interface Match {
+  message: Original;
+  text: string;
+  index: number;
+  end: number;
+}
+
+/** A search would otherwise find itself, and every earlier look at the history. */
+function withoutOwnCalls(message: Original, ownCalls: Set<unknown>): Original {
+  if (typeof message.content === 'string') return message;
+  const content = message.content.filter(({ toolCallId, toolName }: JsonObject) => {
+    if (toolName !== 'history_read' && toolName !== 'history_grep') {
+      // Some servers use the same ids in every turn.
+      return !ownCalls.delete(toolCallId) || toolName !== undefined;
+    }
+    if (toolCallId !== undefined) ownCalls.add(toolCallId);
+    return false;
+  });
+  return { ...message, content };
+}
+
+function* findMatches({ text: wanted, role }: GrepInput, history: Iterable<Original>): Generator<Match> {
+  // Lower-casing the text would move its offsets.
+  const literal = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'), 'giu');
+  const ownCalls = new Set<unknown>();
+  for (const message of history) {
+    const searched = withoutOwnCalls(message, ownCalls);
+    if (role && message.role !== role) continue;
+    const text = joinText(messageText(searched));
+    let shownUpTo = 0;
+    for (const { index, 0: found } of text.matchAll(literal)) {
+      if (index + found.length <= shownUpTo) continue;
+      shownUpTo = index + found.length + CHARACTERS_BEFORE;
+      yield { message, text, index, end: index + found.length };
+    }
+  }
+}
+
+function showMatch({ message: { id, role }, text, index, end }: Match): string {
+  const offset = safeCut(text, Math.max(0, index - CHARACTERS_BEFORE));
+  const line = (snippet: string): string => JSON.stringify({ id, role, offset, snippet });
+  const around = text.slice(offset, safeCut(text, end + CHARACTERS_AFTER));
+  return line(headWithin(around, MATCH_TOKENS, (snippet) => countPage(line(snippet))));
+}
+
+export function grepHistory(input: GrepInput, history: Iterable<Original>): string {
+  const { page = 1 } = input;
+  const lines: string[] = [];
+  let seen = 0;
+  for (const match of findMatches(input, history)) {
+    if (lines.length === PAGE_MATCHES) {
+      return showPage(lines, `For more: history_grep ${JSON.stringify({ ...input, page: page + 1 })}`);
+    }
+    if (++seen > (page - 1) * PAGE_MATCHES) lines.push(showMatch(match));
+  }
+  if (lines.length > 0)
+    return showPage(lines, 'No more matches. To read around one, give history_read its id and offset.');
+  if (seen > 0) return `The matches end on page ${Math.ceil(seen / PAGE_MATCHES)}.`;
+  return 'No match. The text is taken literally, so try one word or a shorter phrase.';
+}

@@ -1,0 +1,70 @@
+import { messageText } from '../../transcripts/message-text.ts';
+import { disarm, NARRATIVE_SYSTEM, narrativePrompt } from './narrative-prompt.ts';
+import { LEAST_SEGMENT_TOKENS, planSegments, type Stretch, usableSegments } from './plan-segments.ts';
+import { stretchReader } from './read-stretch.ts';
+import { summarisePiece } from './summarise-piece.ts';
+import { endsWithin } from './text-ends.ts';
+import type { Segment, Summariser, SummaryRequest } from './types.ts';
+
+export type NarrativeRequest = Omit<SummaryRequest, 'later' | 'pins'> & { summariser: Summariser };
+
+/** Without a failure, the segments cover every message once and fit. With one, they are those still good. */
+export interface Narrative {
+  segments: Segment[];
+  failure?: string;
+}
+
+/** The rest of the summariser's window is for its reply, its thinking and a tokenizer that differs from ours. */
+const INPUT_SHARE = 0.55;
+const LEAST_CAPACITY = 200;
+/** A summary of less would be about as long as its originals. */
+const LEAST_STRETCH_TOKENS = 200;
+const CALLS_AT_ONCE = 3;
+
+/** Has the model summarise what no segment covers yet. It is shown originals only, never a segment. */
+export async function writeNarrative(request: NarrativeRequest): Promise<Narrative> {
+  const { covered, tokens, count, summariser } = request;
+  const old = usableSegments(request.segments, covered.length);
+  const input = Math.floor(summariser.contextWindow * INPUT_SHARE);
+  const instructions = endsWithin(request.instructions?.trim() ?? '', input / 4, count);
+  const task = covered.find((message) => message.role === 'user' && messageText(message).speech);
+  const opening = task && endsWithin(disarm(messageText(task).speech), Math.min(200, input / 20), count);
+  const capacity = input - count(NARRATIVE_SYSTEM + narrativePrompt({ transcript: '', opening, instructions, tokens }));
+  if (capacity < LEAST_CAPACITY) return { segments: old, failure: "The summariser's window is too small." };
+  if (tokens < LEAST_SEGMENT_TOKENS) return { segments: old, failure: "There was no room for the summariser's text." };
+  const reader = stretchReader({ covered, capacity, instructions, count });
+
+  function reusable(): Segment[] {
+    const end = old.at(-1)?.end ?? 0;
+    // With nothing new to summarise, the user's instructions can only be about what is there.
+    if (end === covered.length) return instructions ? [] : old;
+    return reader.size(end, covered.length) < LEAST_STRETCH_TOKENS ? old.slice(0, -1) : old;
+  }
+
+  async function summarise(stretch: Stretch | undefined): Promise<Narrative> {
+    const pieces = stretch ? reader.pieces(stretch) : [];
+    const segments: Segment[] = [];
+    for (let next = 0; next < pieces.length; next += CALLS_AT_ONCE) {
+      const calls = pieces
+        .slice(next, next + CALLS_AT_ONCE)
+        .map((piece) =>
+          summarisePiece(piece, { ...request, instructions, opening: piece.start > 0 ? opening : undefined }),
+        );
+      for (const { segment, failure } of await Promise.all(calls)) {
+        if (!segment) return { segments, failure };
+        segments.push(segment);
+      }
+    }
+    return { segments };
+  }
+
+  const segments = reusable();
+  const freshPieces = Math.ceil(reader.size(segments.at(-1)?.end ?? 0, covered.length) / capacity);
+  const plan = planSegments({ segments, coveredLength: covered.length, freshPieces, tokens, count });
+  const merged = await summarise(plan.merged);
+  if (merged.failure) return { segments: old, failure: merged.failure };
+  const fresh = await summarise(plan.fresh);
+  const written = [...merged.segments, ...plan.kept, ...fresh.segments];
+  const lostGround = (written.at(-1)?.end ?? 0) < (old.at(-1)?.end ?? 0);
+  return { segments: lostGround ? old : written, failure: fresh.failure };
+}
