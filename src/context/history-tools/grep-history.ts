@@ -19,28 +19,27 @@ interface Match {
   end: number;
 }
 
-/** A search would otherwise find itself, and every earlier look at the history. */
-function withoutOwnCalls(message: Original, ownCalls: Set<unknown>): Original {
-  if (typeof message.content === 'string') return message;
-  const content = message.content.filter(({ toolCallId, toolName }: JsonObject) => {
-    if (toolName !== 'history_read' && toolName !== 'history_grep') {
-      // Some servers use the same ids in every turn.
-      return !ownCalls.delete(toolCallId) || toolName !== undefined;
-    }
-    if (toolCallId !== undefined) ownCalls.add(toolCallId);
-    return false;
-  });
-  return { ...message, content };
+/** Whether its tool text is only the history tools' own. A search would otherwise find itself and earlier pages. */
+function onlyLooksBack({ content }: Original, toolNames: Map<unknown, unknown>): boolean {
+  const parts: JsonObject[] = typeof content === 'string' ? [] : content;
+  const names = parts
+    .filter(({ type }) => type === 'tool-call' || type === 'tool-result')
+    .map(({ toolCallId, toolName }) => {
+      if (toolName) toolNames.set(toolCallId, toolName);
+      return toolNames.get(toolCallId);
+    });
+  return names.length > 0 && names.every((name) => name === 'history_read' || name === 'history_grep');
 }
 
 function* findMatches({ text: wanted, role }: GrepInput, history: Iterable<Original>): Generator<Match> {
   // Lower-casing the text would move its offsets.
   const literal = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'), 'giu');
-  const ownCalls = new Set<unknown>();
+  const toolNames = new Map<unknown, unknown>();
   for (const message of history) {
-    const searched = withoutOwnCalls(message, ownCalls);
+    const skipsTools = onlyLooksBack(message, toolNames);
     if (role && message.role !== role) continue;
-    const text = joinText(messageText(searched));
+    const said = messageText(message);
+    const text = skipsTools ? said.speech : joinText(said);
     let shownUpTo = 0;
     for (const { index, 0: found } of text.matchAll(literal)) {
       if (index + found.length <= shownUpTo) continue;

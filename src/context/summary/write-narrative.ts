@@ -17,7 +17,7 @@ export interface Narrative {
 /** The rest of the summariser's window is for its reply, its thinking and a tokenizer that differs from ours. */
 const INPUT_SHARE = 0.55;
 const LEAST_CAPACITY = 200;
-/** A summary of less would be about as long as its originals. */
+/** A summary of less would be about as long as its originals, so those join the segment before them. */
 const LEAST_STRETCH_TOKENS = 200;
 const CALLS_AT_ONCE = 3;
 
@@ -33,13 +33,6 @@ export async function writeNarrative(request: NarrativeRequest): Promise<Narrati
   if (capacity < LEAST_CAPACITY) return { segments: old, failure: "The summariser's window is too small." };
   if (tokens < LEAST_SEGMENT_TOKENS) return { segments: old, failure: "There was no room for the summariser's text." };
   const reader = stretchReader({ covered, capacity, instructions, count });
-
-  function reusable(): Segment[] {
-    const end = old.at(-1)?.end ?? 0;
-    // With nothing new to summarise, the user's instructions can only be about what is there.
-    if (end === covered.length) return instructions ? [] : old;
-    return reader.size(end, covered.length) < LEAST_STRETCH_TOKENS ? old.slice(0, -1) : old;
-  }
 
   async function summarise(stretch: Stretch | undefined): Promise<Narrative> {
     const pieces = stretch ? reader.pieces(stretch) : [];
@@ -58,13 +51,15 @@ export async function writeNarrative(request: NarrativeRequest): Promise<Narrati
     return { segments };
   }
 
-  const segments = reusable();
+  const end = old.at(-1)?.end ?? 0;
+  const isScrap = end < covered.length && reader.size(end, covered.length) < LEAST_STRETCH_TOKENS;
+  const segments = isScrap ? old.slice(0, -1) : old;
   const freshPieces = Math.ceil(reader.size(segments.at(-1)?.end ?? 0, covered.length) / capacity);
   const plan = planSegments({ segments, coveredLength: covered.length, freshPieces, tokens, count });
   const merged = await summarise(plan.merged);
   if (merged.failure) return { segments: old, failure: merged.failure };
   const fresh = await summarise(plan.fresh);
   const written = [...merged.segments, ...plan.kept, ...fresh.segments];
-  const lostGround = (written.at(-1)?.end ?? 0) < (old.at(-1)?.end ?? 0);
+  const lostGround = (written.at(-1)?.end ?? 0) < end;
   return { segments: lostGround ? old : written, failure: fresh.failure };
 }
