@@ -1,0 +1,45 @@
+import QuickLRU from 'quick-lru';
+import { hashText } from '../../support/hash.ts';
+import { asObject } from '../../transcripts/input/json.ts';
+import type { FormatName } from '../formats/format.ts';
+import { encodings } from './count-text.ts';
+import { countTools } from './count-tools.ts';
+import type { TokenCounter } from './counter.ts';
+import { MessageCounter, sum } from './message-counter.ts';
+import { rulesFor } from './model-rules.ts';
+import { toolDefinitions } from './tool-definitions.ts';
+
+/** The start of the reply. */
+const PER_REQUEST = 3;
+
+/** A system prompt and tools come again on every turn. */
+const counts = new QuickLRU<string, number>({ maxSize: 1000 });
+
+export async function counterFor(format: FormatName, model: string | undefined): Promise<TokenCounter> {
+  const rules = rulesFor(format, model);
+  const text = await encodings[rules.encoding]();
+  const messages = new MessageCounter(rules, text);
+
+  function cached<Value>(kind: string, value: Value, count: (value: Value) => number): number {
+    const key = `${rules.name} ${kind} ${hashText(JSON.stringify(value))}`;
+    const tokens = counts.get(key) ?? count(value);
+    counts.set(key, tokens);
+    return tokens;
+  }
+
+  /** A string or a list of blocks is one message. The AI SDK also takes whole system messages. */
+  function countSystem(system: unknown): number {
+    const items = [system].flat().map(asObject);
+    const list = items.every((item) => 'role' in item) ? items : [{ role: 'system', content: system }];
+    return sum(list, (message) => messages.message(message).tokens);
+  }
+
+  return {
+    name: rules.name,
+    perRequest: PER_REQUEST,
+    text,
+    message: (message) => messages.message(message),
+    system: (system) => (system ? cached('system', system, countSystem) : 0),
+    tools: (tools) => cached('tools', toolDefinitions(tools), (list) => countTools(list, rules, text)),
+  };
+}

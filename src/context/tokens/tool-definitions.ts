@@ -1,0 +1,33 @@
+import { asSchema, type FlexibleSchema } from 'ai';
+import { asObject, asString, isObject, type JsonObject } from '../../transcripts/input/json.ts';
+
+export interface ToolDefinition {
+  name: string;
+  description?: string;
+  parameters: JsonObject;
+}
+
+const converted = new WeakMap<object, JsonObject>();
+
+/** A Zod or Standard Schema, the AI SDK's wrapper (also as it arrives in JSON), or JSON Schema itself. */
+function jsonSchemaOf(schema: unknown): JsonObject {
+  if (isObject(schema) && 'jsonSchema' in schema) return asObject(schema.jsonSchema);
+  if (typeof schema !== 'function' && !(isObject(schema) && '~standard' in schema)) return asObject(schema);
+  const json = converted.get(schema) ?? asObject(asSchema(schema as FlexibleSchema).jsonSchema);
+  converted.set(schema, json);
+  return json;
+}
+
+/** From a list in any of the formats, or an AI SDK `ToolSet`. */
+export function toolDefinitions(tools: unknown): ToolDefinition[] {
+  return Object.entries(Array.isArray(tools) ? tools : asObject(tools)).map(([key, entry]) => {
+    const outer = asObject(entry);
+    const tool = asObject(outer.function ?? outer.custom ?? outer);
+    const grammar = asString(asObject(asObject(tool.format).grammar).definition);
+    return {
+      name: asString(tool.name) ?? key,
+      description: [asString(tool.description), grammar].filter(Boolean).join('\n') || undefined,
+      parameters: jsonSchemaOf(tool.inputSchema ?? tool.input_schema ?? tool.parameters),
+    };
+  });
+}
