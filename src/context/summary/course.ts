@@ -1,0 +1,54 @@
+import { findRequests } from '../../transcripts/statements/find-requests.ts';
+import { spokenText } from '../../transcripts/statements/statement.ts';
+import { plain, shareIn, topicWords } from '../../transcripts/statements/words.ts';
+import type { Line, Quoter } from './quoter.ts';
+import type { Original } from './types.ts';
+
+/** Roughly what a request with its outcome takes, in tokens. */
+const TURN_TOKENS = 80;
+
+/** Indexes in an order of which any beginning is spread over the whole range, and denser toward its end. */
+function spreadOut(size: number): number[] {
+  const indexes = new Set<number>(size > 0 ? [0, size - 1] : []);
+  for (let parts = 2; indexes.size < size; parts *= 2) {
+    for (let part = parts - 1; part > 0; part -= 2) indexes.add(Math.floor(size * (part / parts) ** 0.7));
+  }
+  return [...indexes];
+}
+
+/** What the user asked over time, each with how the assistant's turn ended. */
+export function* courseLines(quoter: Quoter, covered: Original[], tokens: number): Generator<Line> {
+  const requests = findRequests(covered);
+  const turns = requests
+    .map((request, index) => ({ ...request, end: requests[index + 1]?.position ?? covered.length }))
+    .filter(({ isSubstantial }) => isSubstantial);
+  const stretch = Math.max(1, Math.min(4, tokens / TURN_TOKENS / turns.length));
+  const replies = ({ position, end }: { position: number; end: number }): number[] =>
+    covered
+      .slice(position, end)
+      .flatMap((one, at) => (one.role === 'assistant' && spokenText(one) ? position + at : []));
+  for (const index of spreadOut(turns.length)) {
+    const turn = turns[index];
+    if (!turn) continue;
+    yield* quoter.message(turn.position, 170 * stretch);
+    for (const position of replies(turn).slice(-1)) yield* quoter.message(position, 170 * stretch);
+  }
+  // With room to spare, as after one request and a long tool loop, the steps between tell the story.
+  const between = replies({ position: 0, end: covered.length });
+  for (const index of spreadOut(between.length)) yield* quoter.message(between[index] ?? 0, 200);
+}
+
+/** The messages that have most of the topic's words, the later first. */
+export function* topicLines(quoter: Quoter, covered: Original[]): Generator<Line> {
+  const { topic } = quoter;
+  if (topic.size === 0) return;
+  // A stem's last letter may not be the word's.
+  const starts = [...topic].map((word) => (word.length > 3 ? word.slice(0, -1) : word));
+  const matches = covered.flatMap((message, position) => {
+    const text = plain(spokenText(message));
+    const share = starts.some((start) => text.includes(start)) ? shareIn(topic, topicWords(text)) : 0;
+    return share > 0 ? { position, share } : [];
+  });
+  matches.sort((a, b) => b.share - a.share || b.position - a.position);
+  for (const { position } of matches) yield* quoter.message(position, 300);
+}

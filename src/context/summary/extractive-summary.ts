@@ -1,0 +1,77 @@
+import { findDecisions } from '../../transcripts/statements/find-decisions.ts';
+import { findOpenQuestions, findPutOff, findTodos } from '../../transcripts/statements/find-open-work.ts';
+import { findToolSteps, stillFailing, type ToolStep } from '../../transcripts/statements/find-tool-steps.ts';
+import { spokenText } from '../../transcripts/statements/statement.ts';
+import type { CountText } from '../tokens/counter.ts';
+import { courseLines, topicLines } from './course.ts';
+import { clip } from './excerpt.ts';
+import { type Line, Quoter } from './quoter.ts';
+import { type Section, Sections } from './sections.ts';
+import type { Original } from './types.ts';
+
+export interface ExtractiveRequest {
+  covered: Original[];
+  tokens: number;
+  count: CountText;
+  /** A topic to give more room to. */
+  instructions?: string;
+  /** Text that the model is shown anyway, and that is not repeated. */
+  alreadySaid?: string;
+}
+
+/** Errors and loose ends further back than this many messages have mostly been overtaken. */
+const RECENT = 40;
+const MAX_MISSES = 5;
+
+/** The last things said, newest first. The last reply and the request behind it get the most room. */
+function* latestWords(quoter: Quoter, covered: Original[], tokens: number): Generator<Line> {
+  const spoken = [...covered.entries()].slice(-RECENT).filter(([, message]) => spokenText(message) !== '');
+  const request = spoken.findLast(([, { role }]) => role === 'user');
+  const latestFirst = new Set([...spoken.slice(-1), ...(request ? [request] : []), ...spoken.slice(-8).reverse()]);
+  for (const [index, [position]] of [...latestFirst].entries()) {
+    yield* quoter.message(position, Math.max(160, Math.min(2400, (tokens * 0.7) / (1 + index))));
+  }
+}
+
+function stepLine({ call, output, failure, position, messageId }: ToolStep): Line {
+  const outcome = failure ? `failed: ${failure}` : clip(output ?? 'no result yet', 120);
+  return { order: position + 0.5, line: `- Tool ${call} → ${outcome || 'no output'} [${messageId}]` };
+}
+
+/** A summary made of the originals' own sentences, for when no model writes one. Never more than `tokens`. */
+export function extractiveSummary({ covered, tokens, count, instructions, alreadySaid }: ExtractiveRequest): string {
+  const sections = new Sections(tokens, count);
+  const quoter = new Quoter(covered, alreadySaid ?? '', instructions ?? '');
+  const fill = (section: Section, share: number, lines: Iterable<Line>): void => {
+    const floor = Math.max(0, sections.room - tokens * share);
+    let misses = 0;
+    for (const line of lines) {
+      if (sections.add(section, [line], sections.room - floor)) quoter.markSaid(line);
+      else if (++misses === MAX_MISSES) return;
+    }
+  };
+  const recent = Math.max(0, covered.length - RECENT);
+  const steps = findToolSteps(covered.slice(recent)).map((step) => ({ ...step, position: step.position + recent }));
+  const failing = stillFailing(steps).slice(-3);
+  const lastSteps = steps.slice(-4).filter((step) => !failing.includes(step));
+  const todos = findTodos(covered).map(({ text, status }, order) => ({
+    order,
+    line: `- ${clip(`(${status}) ${text}`, 240)}`,
+  }));
+  const lateness = (position: number): number => 1 + position / covered.length;
+  const decisions = findDecisions(covered)
+    .filter(({ weight }) => weight > 0.2)
+    .sort((a, b) => b.weight * lateness(b.position) - a.weight * lateness(a.position));
+
+  fill('questions', 0.1, quoter.statements(findOpenQuestions(covered).slice(-3)));
+  fill('topic', 0.35, topicLines(quoter, covered));
+  fill('state', 0.35, latestWords(quoter, covered, tokens));
+  fill('todos', 0.15, todos);
+  fill('errors', 0.12, failing.reverse().map(stepLine));
+  fill('decisions', 0.2, quoter.statements(decisions));
+  fill('state', 0.1, lastSteps.reverse().map(stepLine));
+  fill('todos', 0.06, quoter.statements(findPutOff(covered, recent).slice(-4).reverse()));
+  fill('course', 1, courseLines(quoter, covered, sections.room));
+  fill('decisions', 1, quoter.statements(decisions));
+  return sections.finish().text;
+}

@@ -1,0 +1,114 @@
+import { NEGATION, PROHIBITION } from './standing-cues.ts';
+import { isQuestion } from './weigh-sentence.ts';
+import { anyOf, plain, shareIn, topicWords } from './words.ts';
+
+/** Words that take back or change something said before. */
+export interface Change {
+  kind: 'retraction' | 'permission' | 'replacement';
+  /** What it is about. */
+  words: Set<string>;
+  /** What it names as replaced, as in "instead of npm". */
+  replaced: Set<string>;
+  /** It neither asks, nor sets a condition, nor makes a single exception. */
+  isOutright: boolean;
+}
+
+const RETRACTION = anyOf(
+  `(?:forget|ignore|disregard|drop|scrap|scratch|cancel|lift|withdraw|retract) (?:about )?(?:what i (?:said|told you|asked)|(?:my|the|that|all) (?:\\S+ ){0,4}?(?:rules?|instructions?|constraints?|restrictions?|requirements?|limit|ban))
+  forget about|(?:forget|scratch|disregard) (?:that|it)|never ?mind|i take (?:\\w+ )?back|no longer (?:appl|matter|hold|stand|need|require|necessary)\\w*
+  (?:doesn'?t|don'?t|does not) (?:apply|matter) any ?more|(?:is|are|has been) (?:lifted|withdrawn|cancell?ed)`,
+  '不用了|不算了|不算数|作废|取消|撤回|收回|忘[掉了]|当我没说|不用管|撤回|取り消|忘れて|취소|잊어',
+);
+const PERMISSION = anyOf(
+  `(?:you|we) (?:can|may)(?!'t| not| never| only)|feel free|go ahead and|(?:is|are|'s|'re) (?:now )?(?:fine|ok|okay|allowed|fair game)|no longer|any ?more|no need to`,
+  '(?<!不)可以.{0,20}了|现在可以|不用再|不再|不必|てもいい|ても大丈夫|도 (?:돼|됩)',
+);
+const REPLACEMENT = anyOf(
+  `instead|actually|on second thoughts?|changed? (?:of|my) (?:plans?|mind)|correction|switch(?:ed|ing)? (?:back |over )?to|after all|(?:is|are) now|(?:raised|lowered|moved|changed|went up|bumped) to`,
+  '改[成用为到叫]|换[成用]|还是用|やっぱり|代わりに|대신',
+);
+const MARKS_A_CHANGE = anyOf('now|again|any ?more|no longer|after all|actually|from here', '了|现在|再|もう|이제');
+const HEDGED = anyOf(
+  `if|unless|when|once|only|except|but|maybe|might|for (?:this|that|today|now)|this (?:time|one)|today|(?:don'?t|do not|never|not) (?:ever )?(?:forget|ignore|disregard|drop|scrap|cancel|lift)`,
+  '如果|要是|这次|这一次|今天|但|除了|[别不没][要能有]?(?:忘|取消|撤回|作废)|今回|이번',
+);
+const REPLACED = /(?:instead of|rather than|, not|不用|别用|不要用) ?([^,.;。]{1,60})/;
+const CHANGE_WORDS = topicWords(
+  `disregard drop scrap scratch cancel lift withdraw withdrawn retract instruction constraint restriction requirement ban
+  take back nevermind apply matter asked previous feel second thought change switch correction
+  作废 取消 撤回 收回 忘掉 不算 要求 规则 规矩 限制 改成 改用 改为 换成 换用`,
+);
+/** Choices of which a user makes one. */
+const RIVALS = [
+  'npm pnpm yarn bun',
+  'pip poetry uv conda',
+  'tabs spaces',
+  'metric imperial',
+  'jest vitest mocha',
+  'english chinese spanish french german japanese korean 中文 英文 日文',
+].map(topicWords);
+const PART_BREAK = /[,;.!，；。、\n](?!\w)| (?:and|but|or|nor|plus|also) |并且|而且|也|和/;
+
+function aboutWords(text: string): Set<string> {
+  const words = topicWords(
+    text.replace(/不用了|不算了|不算数|作废|取消|撤回|收回|忘掉|改[成用为]|换[成用]|要求|规则|规矩|限制|关于/g, ' '),
+  );
+  return new Set([...words].filter((word) => !CHANGE_WORDS.has(word)));
+}
+
+export function readChange(text: string): Change | undefined {
+  const words = plain(text);
+  const kind = RETRACTION.test(words)
+    ? 'retraction'
+    : PERMISSION.test(words)
+      ? 'permission'
+      : REPLACEMENT.test(words) && 'replacement';
+  if (!kind) return undefined;
+  const isMarked = kind !== 'permission' || (MARKS_A_CHANGE.test(words) && !PROHIBITION.test(words));
+  return {
+    kind,
+    words: aboutWords(words),
+    replaced: aboutWords(REPLACED.exec(words)?.[1] ?? ''),
+    isOutright: isMarked && !isQuestion(text) && !HEDGED.test(words),
+  };
+}
+
+/** The words by which to look for what a change may be about. */
+export function searchWords({ words }: Change): string[] {
+  return [...words, ...RIVALS.filter((rivals) => shareIn(words, rivals) > 0).flatMap((rivals) => [...rivals])];
+}
+
+/** Whether the change says no more than that `earlier` is over, so that the two can go together. */
+export function onlyCancels(change: Change, earlier: string): boolean {
+  return change.kind !== 'replacement' && shareIn(change.words, aboutWords(earlier)) === 1;
+}
+
+function replaces({ words, replaced }: Change, earlier: Set<string>): boolean {
+  const kept = [...earlier].filter((word) => words.has(word) && !replaced.has(word));
+  const gone = [...earlier].filter((word) => !kept.includes(word));
+  const added = [...words].filter((word) => !earlier.has(word));
+  if (gone.length === 0 || added.length === 0) return false;
+  const isRival = (word: string): boolean => RIVALS.some((set) => set.has(word) && added.some((one) => set.has(one)));
+  const isOneSwap = gone.length === 1 && added.length === 1;
+  const isNewAmount = isOneSwap && [...gone, ...added].every((word) => /^\d/.test(word));
+  if (kept.length === 0) return isOneSwap && gone.every(isRival);
+  if (isNewAmount || (isOneSwap && kept.join() === 'call')) return true;
+  return added.length === 1 && gone.some((word) => replaced.has(word) || isRival(word));
+}
+
+/** Whether the change surely ends all of `earlier`. Of "use tabs and never push" it must end both parts. */
+export function ends(change: Change, earlier: string): boolean {
+  if (!change.isOutright || change.words.size === 0) return false;
+  const parts = plain(earlier)
+    .replace(/\b(?:by the way|btw|fyi|from now on|going forward|for now)\b|顺便说一[下句]|对了|另外|记住/g, '')
+    .split(PART_BREAK)
+    .map((text) => ({ text: text.trim(), words: aboutWords(text) }))
+    .filter(({ words }) => words.size > 0);
+  const endsPart = ({ text, words }: (typeof parts)[number]): boolean => {
+    const isNegative = PROHIBITION.test(text) || NEGATION.test(text);
+    if (change.kind === 'retraction') return shareIn(change.words, words) === 1;
+    if (change.kind === 'replacement') return !isNegative && replaces(change, words);
+    return isNegative && shareIn(words, change.words) === 1 && shareIn(change.words, words) === 1;
+  };
+  return parts.length > 0 && parts.every(endsPart);
+}

@@ -1,0 +1,72 @@
+import { stemmer } from 'stemmer';
+
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
+const WORD = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{N}]--[${UNSPACED}]]+(?:'[a-z]+)?`, 'gv');
+const MAX_STEMMED = 30;
+
+/** Words that shape a statement without naming what it is about. */
+const LIGHT = new Set(
+  `a about actually after again ahead all allowed already also always am an and any anymore anything are as at avoid be
+  because been before being both btw but by can cannot cant could did do does doing dont each earlier else ever every
+  everything fine for forget forward free from get go going got had has have he her here him his how i if ignore im in
+  instead into is it its just let lets like longer may me might mind more most much must my need never no nor not now of
+  off ok okay on once one only or other our out over please pls rather really rule said say shall she should so some
+  still stop such sure tell than that the their them then there these they thing things this those though through to
+  told too unless until up us very want was way we were what when whenever where which while who why will with without
+  would yes yet you your`.split(/\s+/),
+);
+const LIGHT_UNSPACED =
+  /刚才|之前|前面|以后|现在|可以|不要|不用|不能|不许|不准|禁止|千万|一律|必须|永远|那条|那个|这个|一下|[的了是在和与我你您他她它们这那也都就吗呢吧啊把被请别不说]/;
+
+/** Lower case, with one kind of apostrophe and of space, and full-width letters as plain ones. */
+export function plain(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/(?<=[a-z])[‘’`](?=[a-z])/g, "'")
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+function addPairs(run: string, words: Set<string>): void {
+  if (run.length === 1) words.add(run);
+  for (let index = 1; index < run.length; index++) words.add(run.slice(index - 1, index + 1));
+}
+
+/** What a text is about: the stems of its words, and pairs of characters where a script has no spaces. */
+export function topicWords(text: string): Set<string> {
+  const words = new Set<string>();
+  for (const [written, unspaced] of plain(text).matchAll(WORD)) {
+    if (unspaced) for (const run of unspaced.split(LIGHT_UNSPACED)) addPairs(run, words);
+    else if (!written.endsWith("n't")) {
+      const word = written.replace(/'.*/, '');
+      if (!LIGHT.has(word)) words.add(word.length > MAX_STEMMED ? word : stemmer(word));
+    }
+  }
+  return words;
+}
+
+/** Equal for two wordings that differ only in case, spacing and closing punctuation. */
+export function wordingKey(text: string): string {
+  return plain(text).replace(/[.!,;。 ]{1,5}$/, '');
+}
+
+/** The share of `words` that `others` has too. */
+export function shareIn(words: ReadonlySet<string>, others: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const word of words) if (others.has(word)) shared++;
+  return shared / Math.max(1, words.size);
+}
+
+/** A length that is fair across scripts: a Chinese character says about as much as three letters. */
+export function spokenLength(text: string): number {
+  let length = 0;
+  for (let index = 0; index < text.length; index++) length += text.charCodeAt(index) >= 0x2e80 ? 3 : 1;
+  return length;
+}
+
+/** One expression from alternatives. Those in `spaced` match whole words only. */
+export function anyOf(spaced: string, unspaced = ''): RegExp {
+  const join = (lines: string): string => lines.trim().replace(/\s*\n\s*/g, '|');
+  return new RegExp(`\\b(?:${join(spaced)})(?![a-z])${unspaced && `|${join(unspaced)}`}`);
+}
