@@ -1,4 +1,4 @@
-import { countTokens } from 'gpt-tokenizer';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 
 /** The most that one call returns, so that reading back cannot itself fill the window. */
 export const PAGE_TOKENS = 2000;
