@@ -1,0 +1,67 @@
+import type { Correction } from './correction.ts';
+import type { ContextSettings } from './settings.ts';
+
+/** In our own count of tokens. The first three are sizes of the whole request. */
+export interface Budget {
+  /** A longer list is compacted. */
+  trigger: number;
+  /** A longer list leaves the reply less than its reserve. */
+  ceiling: number;
+  window: number;
+  /** The system prompt and the tools, which no compaction makes smaller. */
+  fixed: number;
+  summary: number;
+  keepRecent: number;
+  /** The kept messages may run over `keepRecent` up to this, so that the one on the border stays whole. */
+  maxTail: number;
+  notices: string[];
+}
+
+export interface BudgetInput {
+  window: number;
+  settings: ContextSettings;
+  maxOutputTokens?: number;
+  fixed: number;
+  correction: Correction;
+}
+
+const RESERVE = { share: 0.1, most: 16_384, greatestShare: 0.5 };
+const KEEP = { share: 0.3, most: 20_000, greatestShare: 0.6 };
+const SUMMARY = { share: 0.3, least: 300, most: 12_000 };
+/** A compaction leaves at most this share of the room taken, so that the next is some way off. */
+const FILL_AFTER = 0.8;
+/** With less room than this, or than this share of the fixed part, every few turns would bring a compaction. */
+const MIN_ROOM = { tokens: 300, share: 0.15 };
+
+export function budgetFor({ window, settings, maxOutputTokens = 0, fixed, correction }: BudgetInput): Budget {
+  const notices: string[] = [];
+  const wantedReserve = settings.reserveTokens ?? Math.min(RESERVE.most, Math.round(window * RESERVE.share));
+  const reserve = Math.min(Math.max(wantedReserve, maxOutputTokens), Math.floor(window * RESERVE.greatestShare));
+  if (reserve < wantedReserve) notices.push(`reserveTokens was lowered to ${reserve}, half of the window.`);
+
+  const whole = correction.toEstimate(window);
+  const reserved = correction.toEstimate(window - reserve);
+  const threshold = correction.toEstimate((window * settings.threshold) / 100);
+  const wantedTrigger = settings.mode === 'default' ? Math.min(threshold, reserved) : reserved;
+  const ceiling = reserved - fixed >= MIN_ROOM.tokens ? reserved : whole;
+  const hasRoom = wantedTrigger - fixed >= Math.max(MIN_ROOM.tokens, fixed * MIN_ROOM.share);
+  const trigger = hasRoom ? wantedTrigger : ceiling;
+  if (trigger !== wantedTrigger && settings.autoCompact) {
+    notices.push(
+      `The system prompt and tools take ${correction.toProvider(fixed)} of ${window} tokens. No compaction could stay ` +
+        `under ${correction.toProvider(wantedTrigger)}, so it waits until ${correction.toProvider(trigger)}.`,
+    );
+  }
+
+  const room = Math.max(0, trigger - fixed);
+  const space = Math.max(0, ceiling - fixed);
+  const wantedKeep = settings.keepRecentTokens ?? Math.min(KEEP.most, room * KEEP.share);
+  const keepRecent = Math.floor(Math.min(wantedKeep, space * KEEP.greatestShare));
+  if (keepRecent < Math.floor(wantedKeep))
+    notices.push(`keepRecentTokens was lowered to ${keepRecent} to fit the window.`);
+  const wantedSummary = Math.max(room * SUMMARY.share, Math.min(SUMMARY.least, room / 2));
+  const summary = Math.floor(Math.min(wantedSummary, SUMMARY.most, space * FILL_AFTER - keepRecent));
+  // The user's own figure is honoured even where it leaves the list above a low threshold.
+  const maxTail = Math.floor((settings.keepRecentTokens ? space : room) * FILL_AFTER - summary);
+  return { trigger, ceiling, window: whole, fixed, summary, keepRecent, maxTail, notices };
+}

@@ -1,0 +1,155 @@
+import { hashJson } from '../support/hash.ts';
+import { type Budget, budgetFor } from './budget.ts';
+import { type Correction, correctionFor } from './correction.ts';
+import type { TextKind } from './formats/format.ts';
+import { type History, originalsOf } from './history.ts';
+import { prefixHashes } from './identity.ts';
+import { cutPoints, type Plan, planCompaction } from './plan.ts';
+import type { ContextSettings } from './settings.ts';
+import { type ContextState, type Standing, type StoredCompaction, standingCompactions } from './state.ts';
+import type { Pin, Summariser } from './summary/types.ts';
+import { writeSummary } from './summary/write-summary.ts';
+import { trimKey, trimToFit } from './trims.ts';
+import type { Compaction, ContextRequest, ContextUsage } from './types.ts';
+import { type FixedTokens, fixedTokens, usageOf } from './usage.ts';
+import { type View, viewOf } from './view.ts';
+
+export interface FittingInput {
+  history: History;
+  request: Omit<ContextRequest, 'messages'>;
+  state: ContextState;
+  settings: ContextSettings;
+  model?: string;
+  window: number;
+  /** Stands in for the request's system prompt and tools when those are not at hand. */
+  fixed?: FixedTokens;
+  summariser?: Summariser;
+  /** Runs on all text that goes into a summary. */
+  redact?: <Value>(value: Value) => Promise<Value>;
+  now: number;
+}
+
+/** One history on its way into a window: the steps that shrink it, and how it looks after each. */
+export class Fitting {
+  readonly input: FittingInput;
+  readonly fixed: FixedTokens;
+  readonly correction: Correction;
+  readonly budget: Budget;
+  state!: ContextState;
+  inForce?: Standing;
+  view!: View;
+
+  /** With `limit`, it plans as if the window were that small. */
+  constructor(input: FittingInput, limit = input.window) {
+    const { history, request, state, settings, model } = input;
+    this.input = input;
+    this.fixed = input.fixed ?? fixedTokens(history, request);
+    this.correction = correctionFor(state, model);
+    this.budget = budgetFor({
+      window: limit,
+      settings,
+      maxOutputTokens: request.maxOutputTokens,
+      fixed: this.fixed.system + this.fixed.tools + history.counter.perRequest,
+      correction: this.correction,
+    });
+    this.update(state);
+  }
+
+  /** Our count of the whole request. */
+  get tokens(): number {
+    return this.budget.fixed + this.view.tokens;
+  }
+
+  get usage(): ContextUsage {
+    const { history, request, window } = this.input;
+    return usageOf(history, this.view, request, { fixed: this.fixed, window, correction: this.correction });
+  }
+
+  update(state: ContextState): void {
+    this.state = state;
+    this.inForce = standingCompactions(state, this.input.history.body).at(-1);
+    this.view = viewOf(this.input.history, state, this.inForce);
+  }
+
+  plan(budget = this.budget): Plan | undefined {
+    return planCompaction(this.input.history.body, this.view, this.inForce?.cut ?? 0, budget);
+  }
+
+  /** Shortens texts in the turns that no compaction can take, until those fit in `tokens`. */
+  shortenLast(kinds: TextKind[], tokens: number): void {
+    const { history } = this.input;
+    const last = history.body.slice(cutPoints(history.body).at(-1) ?? 0);
+    this.update({ ...this.state, trims: trimToFit(history, last, this.state.trims, kinds, tokens) });
+  }
+
+  /** Shortens texts in any turn that is shown, until the whole request fits in `tokens`. */
+  shortenShown(kinds: TextKind[], tokens: number): void {
+    const { history } = this.input;
+    const shown = history.body.slice(this.inForce?.cut ?? 0);
+    const free = tokens - this.budget.fixed - this.view.summary.reduce((sum, message) => sum + message.tokens, 0);
+    this.update({ ...this.state, trims: trimToFit(history, shown, this.state.trims, kinds, free) });
+  }
+
+  /** Writes the summary in force again if it was written with other pins. */
+  async followPins(): Promise<void> {
+    if (!this.inForce) return;
+    const { compaction, cut } = this.inForce;
+    const { tokens, pinsHash, instructions } = compaction.recipe;
+    if (pinsHash === hashJson(this.#pinsBefore(cut))) return;
+    await this.compact({ cut, summaryTokens: tokens }, compaction.shown.trigger, instructions);
+  }
+
+  async compact(
+    { cut, summaryTokens }: Omit<Plan, 'tokensAfter'>,
+    trigger: Compaction['trigger'],
+    instructions?: string,
+  ): Promise<void> {
+    const { history, request, summariser, redact = async (value) => value, now } = this.input;
+    const previous = this.inForce?.compaction;
+    const isRewrite = this.inForce?.cut === cut;
+    const coveredTurns = history.body.slice(0, cut);
+    const identities = coveredTurns.flatMap(({ originals }) => originals);
+    const pins = this.#pinsBefore(cut);
+    const { text, segments, ...outcome } = await writeSummary({
+      ...(await redact({ covered: originalsOf(coveredTurns), later: originalsOf(history.body.slice(cut)), pins })),
+      segments: !previous || (instructions && instructions !== previous.recipe.instructions) ? [] : previous.segments,
+      instructions,
+      tokens: summaryTokens,
+      count: history.counter.text,
+      summariser,
+      signal: request.signal,
+    });
+    const hash = String(prefixHashes(identities, [identities.length]).get(identities.length));
+    const tokensBefore = isRewrite && previous ? previous.shown.tokensBefore : this.correction.toProvider(this.tokens);
+    const shown: Compaction = {
+      id: hashJson([hash, text]).slice(0, 16),
+      summary: text,
+      coveredMessages: identities.length,
+      firstMessageId: String(identities[0]?.id),
+      lastMessageId: String(identities.at(-1)?.id),
+      trigger,
+      ...outcome,
+      tokensBefore,
+      tokensAfter: 0,
+      createdAt: new Date(now).toISOString(),
+    };
+    const recipe = { tokens: summaryTokens, pinsHash: hashJson(pins), instructions };
+    const made: StoredCompaction = { shown, hash, segments, recipe };
+    const stillShown = new Set(history.body.slice(cut).map(trimKey));
+    this.update({
+      ...this.state,
+      compactions: [...this.state.compactions.filter((earlier) => earlier.hash !== hash), made],
+      trims: Object.fromEntries(Object.entries(this.state.trims).filter(([key]) => stillShown.has(key))),
+      undoneAt: undefined,
+    });
+    shown.tokensAfter = this.correction.toProvider(this.tokens);
+  }
+
+  /** A pinned message that is still shown needs no copy. */
+  #pinsBefore(cut: number): Pin[] {
+    const { history, request } = this.input;
+    if (!request.pins?.length) return [];
+    const covered = new Set(history.body.slice(0, cut).flatMap(({ originals }) => originals.map(({ id }) => id)));
+    return request.pins.filter((pin) => 'text' in pin || covered.has(pin.messageId));
+  }
+}

@@ -1,0 +1,85 @@
+import QuickLRU from 'quick-lru';
+import { hashText } from '../support/hash.ts';
+import { isObject, type JsonObject } from '../transcripts/input/json.ts';
+import { fromProviderMessage } from '../transcripts/provider-message.ts';
+import { InvalidHistoryError } from './errors.ts';
+import type { MessageFormat, MessageShape } from './formats/format.ts';
+import { type Identity, identifier, type Trace, traceOf } from './identity.ts';
+import type { Original } from './summary/types.ts';
+import type { MessageTokens, TokenCounter } from './tokens/counter.ts';
+
+export interface Counted extends MessageTokens {
+  raw: JsonObject;
+}
+
+/** One message as the caller sent it. It stands for no original if it is empty, and for two if it mixes results and speech. */
+export interface Turn extends Counted, MessageShape {
+  originals: Identity[];
+}
+
+export interface Dialect {
+  format: MessageFormat;
+  counter: TokenCounter;
+}
+
+export interface History extends Dialect {
+  /** The system messages at the start. They are never compacted, and may change without undoing anything. */
+  head: Turn[];
+  body: Turn[];
+}
+
+interface Reading extends MessageTokens {
+  turn?: MessageShape & { traces: Trace[] };
+}
+
+/** Every turn brings the whole history again. Only numbers and hashes are kept here, no text. */
+const readings = new QuickLRU<string, Reading>({ maxSize: 100_000 });
+
+function read({ format, counter }: Dialect, raw: JsonObject): Reading {
+  const key = counter.name + hashText(format.fingerprint(raw));
+  const reading = readings.get(key);
+  if (reading) return reading;
+  const fresh = { ...counter.message(raw) };
+  readings.set(key, fresh);
+  return fresh;
+}
+
+export function counted(dialect: Dialect, raw: JsonObject): Counted {
+  const { tokens, toolResults } = read(dialect, raw);
+  return { raw, tokens, toolResults };
+}
+
+export function sumTokens(messages: MessageTokens[]): number {
+  return messages.reduce((sum, { tokens }) => sum + tokens, 0);
+}
+
+export function countOriginals(turns: Turn[]): number {
+  return turns.reduce((sum, { originals }) => sum + originals.length, 0);
+}
+
+export function historyOf(dialect: Dialect, turns: Turn[]): History {
+  const first = turns.findIndex(({ role }) => role !== 'system');
+  const start = first === -1 ? turns.length : first;
+  return { ...dialect, head: turns.slice(0, start), body: turns.slice(start) };
+}
+
+export function readHistory(dialect: Dialect, messages: unknown[]): History {
+  const identify = identifier();
+  const turns = messages.map((raw, index): Turn => {
+    if (!isObject(raw)) throw new InvalidHistoryError(index, 'Expected a message object.');
+    const reading = read(dialect, raw);
+    reading.turn ??= { ...dialect.format.shapeOf(raw, index), traces: fromProviderMessage(raw).map(traceOf) };
+    const { role, calls, results, traces } = reading.turn;
+    const { tokens, toolResults } = reading;
+    return { raw, tokens, toolResults, role, calls, results, originals: traces.map(identify) };
+  });
+  dialect.format.checkPairs(turns);
+  return historyOf(dialect, turns);
+}
+
+export function originalsOf(turns: Turn[]): Original[] {
+  return turns.flatMap(({ raw, originals }) => {
+    const messages = fromProviderMessage(raw);
+    return originals.flatMap(({ id }, index) => (messages[index] ? { ...messages[index], id } : []));
+  });
+}

@@ -1,0 +1,146 @@
+import { Problem } from '../support/problem.ts';
+import { correctionFor, withReport } from './correction.ts';
+import { ContextOverflowError } from './errors.ts';
+import { Fitting, type FittingInput } from './fitting.ts';
+import { countOriginals, type Turn } from './history.ts';
+import type { Overflow } from './overflow.ts';
+import { prune } from './prune.ts';
+import { type ContextState, standingCompactions } from './state.ts';
+import { trimKey } from './trims.ts';
+import type { ContextResult } from './types.ts';
+import { describeUsage, type FixedTokens } from './usage.ts';
+
+export interface Prepared {
+  result: ContextResult;
+  state: ContextState;
+  fixed: FixedTokens;
+}
+
+/** An automatic compaction must free this share of the history shown, unless the list would not fit without it. */
+const MIN_GAIN = 0.2;
+/** After an overflow error, the list must become at least this much shorter, whatever our counts say. */
+const SHRINK_AFTER_OVERFLOW = 0.9;
+/** "Compact now" keeps at most this share of what is shown, unless the user has set how much. */
+const MANUAL_KEEP_SHARE = 0.3;
+
+/** Takes in what the provider has said since the last call. */
+function informed(input: FittingInput): FittingInput {
+  const { request, model, window } = input;
+  const state = request.reportedUsage ? withReport(input.state, request.reportedUsage.inputTokens) : input.state;
+  const learned = state.learnedWindow?.model === model ? state.learnedWindow?.tokens : undefined;
+  return { ...input, state, window: Math.min(window, learned ?? window) };
+}
+
+function finish(fitting: Fitting): Prepared {
+  const { input, view, inForce, budget, usage, fixed } = fitting;
+  const { history, request, settings, model, now } = input;
+  const compaction = inForce?.compaction.shown ?? null;
+  const compacted = inForce !== undefined && !input.state.compactions.includes(inForce.compaction);
+  const isShortened = history.body.some((turn) => {
+    const trim = fitting.state.trims[trimKey(turn)];
+    return trim && trim !== input.state.trims[trimKey(turn)] && (trim.result !== 0 || trim.text !== undefined);
+  });
+  const notices = [
+    ...budget.notices,
+    isShortened && 'A message was too long for the window. Its start and end are shown, with a pointer to the whole.',
+    compacted && compaction?.failure && `The built-in summariser was used. ${compaction.failure}`,
+    compacted && compaction?.dropped.length && 'Some things had no room in the summary. See compaction.dropped.',
+    fitting.tokens > budget.ceiling && `Less than the reserve is free for the reply. ${describeUsage(usage)}`,
+    ...usage.injectedFiles.map(({ label, tokens }) => tokens === 0 && `The text of "${label}" is not in the request.`),
+  ].filter((notice) => typeof notice === 'string');
+  const messages = [...history.head, ...view.summary, ...view.tail].flatMap((message) => message?.raw ?? []);
+  const { edits, staleBefore } = view;
+  return {
+    result: { messages, system: request.system, usage, compaction, compacted, settings, notices },
+    state: {
+      ...fitting.state,
+      sent: { edits, staleBefore, length: history.body.length, estimate: fitting.tokens, model, at: now },
+    },
+    fixed,
+  };
+}
+
+async function shrink(fitting: Fitting, trigger: 'auto' | 'overflow'): Promise<void> {
+  const { budget } = fitting;
+  if (budget.fixed >= budget.window) return;
+  // A dump goes first: it would otherwise crowd out the summary.
+  if (fitting.tokens > budget.ceiling) fitting.shortenLast(['result'], budget.maxTail);
+  const plan = fitting.tokens > budget.trigger ? fitting.plan() : undefined;
+  const neededGain = fitting.tokens > budget.ceiling ? 1 : fitting.view.tokens * MIN_GAIN;
+  if (plan && fitting.view.tokens - plan.tokensAfter >= neededGain) await fitting.compact(plan, trigger);
+  if (fitting.tokens > budget.ceiling) fitting.shortenShown(['result', 'input'], budget.ceiling);
+  // What was said is cut only if it cannot be sent at all.
+  if (fitting.tokens > budget.window) fitting.shortenShown(['result', 'input', 'text'], budget.ceiling);
+}
+
+function finishOrRefuse(fitting: Fitting): Prepared {
+  const { usage, input } = fitting;
+  if (usage.tokens <= usage.window) return finish(fitting);
+  const advice = input.settings.autoCompact
+    ? 'Nothing more can be left out. Shorten the largest part, or use a larger window.'
+    : 'Auto-compact is off. Compact now, or turn it on.';
+  throw new ContextOverflowError(`${describeUsage(usage)} ${advice}`);
+}
+
+/** The list to send for this history. Between compactions and prunes it only grows at its end. */
+export async function prepare(given: FittingInput): Promise<Prepared> {
+  const fitting = new Fitting(informed(given));
+  const { history, settings, window, now } = fitting.input;
+  const { body } = history;
+  await fitting.followPins();
+  if (settings.pruneToolResults) {
+    const cut = fitting.inForce?.cut ?? 0;
+    fitting.update(prune(fitting.state, { body, cut, afterMinutes: settings.pruneAfterMinutes, window, now }));
+  }
+  // An undo would be pointless if the next call compacted again, so that waits until it must.
+  const { budget, state } = fitting;
+  const held = countOriginals(body) <= (state.undoneAt ?? 0) ? budget.window : budget.ceiling;
+  const trigger = state.undoneAt === undefined ? budget.trigger : held;
+  if (settings.autoCompact && fitting.tokens > trigger) await shrink(fitting, 'auto');
+  return finishOrRefuse(fitting);
+}
+
+/** A shorter list, after the provider refused the last one as too long. */
+export async function recover(given: FittingInput, overflow: Overflow): Promise<Prepared> {
+  const { model, settings } = given;
+  const reported = overflow.tokens ? withReport(given.state, overflow.tokens) : given.state;
+  const state = overflow.window ? { ...reported, learnedWindow: { tokens: overflow.window, model } } : reported;
+  const input = informed({ ...given, request: { ...given.request, reportedUsage: undefined }, state });
+  const refused = correctionFor(state, model).toProvider(state.sent?.estimate ?? Infinity);
+  const fitting = new Fitting(input, Math.floor(Math.min(input.window, refused * SHRINK_AFTER_OVERFLOW)));
+  if (settings.autoCompact) await shrink(fitting, 'overflow');
+  return finishOrRefuse(fitting);
+}
+
+export async function compactNow(given: FittingInput, instructions?: string): Promise<Prepared> {
+  const fitting = new Fitting(informed(given));
+  const { budget, view, inForce, input } = fitting;
+  const { body } = input.history;
+  const lastSpeech = body.findLastIndex(({ role }) => role !== 'tool');
+  const answered = new Set(body.slice(lastSpeech).flatMap(({ results }) => results));
+  if (body[lastSpeech]?.calls.some((id) => !answered.has(id))) {
+    throw new Problem(409, 'A tool call awaits its approval or its result. Compact when it has been answered.');
+  }
+  const share = input.settings.keepRecentTokens === null ? view.tokens * MANUAL_KEEP_SHARE : Infinity;
+  const plan = fitting.plan({ ...budget, keepRecent: Math.min(budget.keepRecent, share) });
+  const isWorthIt = plan && (plan.cut !== inForce?.cut || instructions);
+  if (isWorthIt) await fitting.compact(plan, 'manual', instructions);
+  if (!isWorthIt || (fitting.view.tokens >= view.tokens && !instructions)) {
+    throw new Problem(422, 'There is too little before the recent messages for a compaction to free any room.');
+  }
+  if (fitting.tokens > budget.ceiling) await shrink(fitting, 'auto');
+  return finish(fitting);
+}
+
+/** Takes back the compaction in force, or the one with this id and all that came after it. */
+export function undo(state: ContextState, body: Turn[], id?: string): ContextState {
+  const standing = standingCompactions(state, body).map(({ compaction }) => compaction);
+  const from = id === undefined ? standing.length - 1 : standing.findIndex(({ shown }) => shown.id === id);
+  if (from < 0) throw new Problem(404, id ? `No compaction "${id}" is in force.` : 'No compaction is in force.');
+  const undone = new Set(standing.slice(from));
+  return {
+    ...state,
+    compactions: state.compactions.filter((each) => !undone.has(each)),
+    undoneAt: countOriginals(body),
+  };
+}

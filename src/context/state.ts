@@ -1,0 +1,74 @@
+import type { Turn } from './history.ts';
+import { prefixHashes } from './identity.ts';
+import type { Segment } from './summary/types.ts';
+import type { Trim } from './trims.ts';
+import type { Compaction } from './types.ts';
+
+export interface StoredCompaction {
+  shown: Compaction;
+  /** Of the originals that it covers. It applies only to a history that starts with them. */
+  hash: string;
+  segments: Segment[];
+  /** What it was written with, so that it can be written again when the pins change. */
+  recipe: { tokens: number; pinsHash: string; instructions?: string };
+}
+
+/** All that a conversation's context remembers between calls. It is plain JSON. */
+export interface ContextState {
+  version: 1;
+  /** Oldest first. Those of another branch stay, since the caller may go back to it. */
+  compactions: StoredCompaction[];
+  /** By `trimKey`. */
+  trims: Record<string, Trim>;
+  /** When the history reached each length. Kept only for pruning. */
+  arrivals: { length: number; at: number }[];
+  /** The list that was returned last. */
+  sent?: {
+    /** Changes whenever that list changes anywhere but at its end. */
+    edits: string;
+    /** Thinking in the turns before this one was made under another prefix. */
+    staleBefore: number;
+    length: number;
+    estimate: number;
+    model?: string;
+    at: number;
+  };
+  /** The provider's count of a list, beside ours. */
+  reported?: { estimate: number; tokens: number; model?: string };
+  /** A window that the provider named in an overflow error. */
+  learnedWindow?: { tokens: number; model?: string };
+  /** How many originals there were when the user undid a compaction. */
+  undoneAt?: number;
+}
+
+export function emptyState(): ContextState {
+  return { version: 1, compactions: [], trims: {}, arrivals: [] };
+}
+
+/** A compaction that applies, and the index of the first turn that it leaves. */
+export interface Standing {
+  compaction: StoredCompaction;
+  cut: number;
+}
+
+/** The compactions whose messages are still the start of the history. The last is in force. */
+export function standingCompactions({ compactions }: ContextState, body: Turn[]): Standing[] {
+  if (compactions.length === 0) return [];
+  const originals = body.flatMap((turn) => turn.originals);
+  const hashes = prefixHashes(
+    originals,
+    compactions.map(({ shown }) => shown.coveredMessages),
+  );
+  const cuts = new Map<number, number>();
+  let before = 0;
+  for (const [index, turn] of body.entries()) {
+    // A result whose call is covered would be an orphan.
+    if (turn.role !== 'tool') cuts.set(before, index);
+    before += turn.originals.length;
+  }
+  return compactions.flatMap((compaction) => {
+    const { coveredMessages } = compaction.shown;
+    const cut = cuts.get(coveredMessages);
+    return cut !== undefined && hashes.get(coveredMessages) === compaction.hash ? { compaction, cut } : [];
+  });
+}

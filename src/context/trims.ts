@@ -1,0 +1,60 @@
+import { safeCut } from '../support/text.ts';
+import type { TextKind } from './formats/format.ts';
+import { type Counted, counted, type Dialect, sumTokens, type Turn } from './history.ts';
+
+/** How many characters stay of each text of a kind. None means that it was pruned. */
+export type Trim = Partial<Record<TextKind, number>>;
+export type Trims = Record<string, Trim>;
+
+const HEAD_SHARE = 0.6;
+/** A text no longer than this would not gain from a pointer. */
+const POINTER_LENGTH = 120;
+const SHORTEST_CUT = 40;
+
+export function trimKey({ originals: [first] }: Turn): string {
+  return `${first?.hash}:${first?.id}`;
+}
+
+function shorten(text: string, keep: number, id: string | undefined): string {
+  const pointer = `history_read ${JSON.stringify({ id })}`;
+  if (keep === 0) return `[Old tool result removed. The whole is in ${pointer}]`;
+  if (text.length <= keep + POINTER_LENGTH) return text;
+  const headEnd = safeCut(text, Math.ceil(keep * HEAD_SHARE));
+  const tailStart = safeCut(text, text.length - (keep - headEnd));
+  const note = `[${tailStart - headEnd} characters cut here. The whole is in ${pointer}]`;
+  return `${text.slice(0, headEnd)}\n${note}\n${text.slice(tailStart)}`;
+}
+
+export function trimmed(dialect: Dialect, turn: Turn, trim: Trim | undefined): Counted {
+  if (!trim) return turn;
+  const raw = dialect.format.mapTexts(turn.raw, (text, kind) => {
+    const keep = trim[kind];
+    return keep === undefined ? text : shorten(text, keep, turn.originals.at(kind === 'result' ? 0 : -1)?.id);
+  });
+  return raw === turn.raw ? turn : counted(dialect, raw);
+}
+
+/** Cuts the middle out of the longest texts of these kinds, as little as brings the turns down to `tokens`. */
+export function trimToFit(dialect: Dialect, turns: Turn[], trims: Trims, kinds: TextKind[], tokens: number): Trims {
+  const trimOf = (turn: Turn, keep: number): Trim => {
+    const earlier = trims[trimKey(turn)];
+    return { ...earlier, ...Object.fromEntries(kinds.map((kind) => [kind, Math.min(keep, earlier?.[kind] ?? keep)])) };
+  };
+  const sizeAt = (keep: number): number => sumTokens(turns.map((turn) => trimmed(dialect, turn, trimOf(turn, keep))));
+  const whole = turns.map((turn) => trimmed(dialect, turn, trims[trimKey(turn)]));
+  if (sumTokens(whole) <= tokens) return trims;
+
+  // From below, so that the cost follows what is kept and not the size of the dump.
+  let fits = SHORTEST_CUT;
+  let tooLong = Math.max(tokens, SHORTEST_CUT * 2);
+  while (sizeAt(tooLong) <= tokens) [fits, tooLong] = [tooLong, tooLong * 2];
+  while (tooLong - fits > 1 + fits * 0.03) {
+    const middle = Math.floor((fits + tooLong) / 2);
+    if (sizeAt(middle) <= tokens) fits = middle;
+    else tooLong = middle;
+  }
+  const changed = turns.filter(
+    (turn, index) => trimmed(dialect, turn, trimOf(turn, fits)).tokens < Number(whole[index]?.tokens),
+  );
+  return { ...trims, ...Object.fromEntries(changed.map((turn) => [trimKey(turn), trimOf(turn, fits)])) };
+}

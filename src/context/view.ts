@@ -1,0 +1,50 @@
+import { hashText } from '../support/hash.ts';
+import { type Counted, counted, type History, sumTokens } from './history.ts';
+import type { ContextState, Standing } from './state.ts';
+import { trimKey, trimmed } from './trims.ts';
+
+/** What the model is shown of the history's body. */
+export interface View {
+  summary: Counted[];
+  /** One for each turn after the cut. Undefined where nothing is left of it. */
+  tail: (Counted | undefined)[];
+  tokens: number;
+  edits: string;
+  staleBefore: number;
+}
+
+/** Some chat templates refuse two user turns in a row. */
+const ACKNOWLEDGEMENT = 'Understood. I will carry on from there.';
+
+export function summaryMessages(history: History, text: string, cut: number): Counted[] {
+  const { format, body } = history;
+  const reply = body[cut]?.role === 'assistant' ? [] : [format.textMessage('assistant', ACKNOWLEDGEMENT)];
+  return [format.textMessage('user', text), ...reply].map((raw) => counted(history, raw));
+}
+
+export function viewOf(history: History, state: ContextState, inForce: Standing | undefined): View {
+  const { body, format } = history;
+  const cut = inForce?.cut ?? 0;
+  const turns = body.slice(cut);
+  const hasTrims = Object.keys(state.trims).length > 0;
+  const trims = turns.map((turn) => (hasTrims ? state.trims[trimKey(turn)] : undefined));
+  const changes = [inForce?.compaction.shown.id, ...trims.map((trim, index) => trim && [index, trim])].filter(Boolean);
+  const edits = changes.length > 0 ? hashText(JSON.stringify(changes)) : '';
+  // Bound thinking is valid only after the prefix that it was made with. Once that changes, all of it so far is stale.
+  const isSamePrefix = edits === (state.sent?.edits ?? '');
+  const staleBefore = Math.min(body.length, isSamePrefix ? (state.sent?.staleBefore ?? 0) : Infinity);
+
+  const tail = turns.map((turn, index) => {
+    const shown = trimmed(history, turn, trims[index]);
+    const raw = cut + index < staleBefore ? format.withoutBoundThinking(shown.raw) : shown.raw;
+    return raw === shown.raw ? shown : raw && counted(history, raw);
+  });
+  const summary = inForce ? summaryMessages(history, inForce.compaction.shown.summary, cut) : [];
+  return {
+    summary,
+    tail,
+    tokens: sumTokens([...summary, ...tail.flatMap((shown) => shown ?? [])]),
+    edits,
+    staleBefore,
+  };
+}
