@@ -1,12 +1,15 @@
 import { type Logger, pino } from 'pino';
 import { openDatabase } from '../archive/database.ts';
 import { listSpaces } from '../archive/spaces.ts';
+import type { Summariser } from '../context/summary/types.ts';
 import { type ManifestFor, readManifest } from '../inference/manifest.ts';
 import type { DownloadProgress } from '../inference/model-files.ts';
 import { QueryModel } from '../inference/query-model.ts';
 import { stageVersion } from '../recall/index/layout.ts';
 import { SearchIndex } from '../recall/index/search-index.ts';
 import { messageOf } from '../support/problem.ts';
+import { configuredSummariser } from './context/configured-summariser.ts';
+import { LiveContexts } from './context/live-contexts.ts';
 import { DataFolder } from './data-folder.ts';
 import { Importer } from './import/importer.ts';
 import type { Settings } from './settings.ts';
@@ -23,6 +26,8 @@ export interface App extends Store {
   embedderFor(manifest: ManifestFor<'embedding'>): App['embedder'];
   reranker: QueryModel<ManifestFor<'reranking'>>;
   importer: Importer;
+  contexts: LiveContexts;
+  summariser?: Summariser;
   log: Logger;
   /** Loads the model, downloading it if need be, and takes up the indexing backlog. */
   warmUp(): Promise<void>;
@@ -38,6 +43,7 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
   const embedder = new QueryModel(model, onDownload);
   const reranker = new QueryModel({ ...model, manifest: readManifest(settings.reranker, 'reranking') }, onDownload);
   const embedders = new Map([[stageVersion('vectors', model.manifest), embedder]]);
+  const summariser = await configuredSummariser(settings);
   const folder = new DataFolder(settings.data);
   try {
     const db = openDatabase(folder.archive);
@@ -57,6 +63,8 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
       },
       reranker,
       importer,
+      contexts: new LiveContexts(),
+      summariser,
       log,
       async warmUp(): Promise<void> {
         await embedder

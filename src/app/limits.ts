@@ -8,6 +8,9 @@ export const limits = {
   queryLength: 20_000,
   draftLength: 100_000,
   filterValues: 200,
+  pins: 1000,
+  pinLength: 100_000,
+  injectedFiles: 1000,
   /** An import reports this many warnings, and counts the rest. */
   warnings: 200,
 } as const;

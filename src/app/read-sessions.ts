@@ -4,6 +4,7 @@ import { listSessions } from '../archive/sessions.ts';
 import { findSpace } from '../archive/spaces.ts';
 import { listSummaries, readOriginals, type StoredSummary } from '../archive/summaries.ts';
 import { Problem } from '../support/problem.ts';
+import { sessionCost } from './context/models.ts';
 import { decodeCursor, encodeCursor } from './cursor.ts';
 import { presentPage, presentSession, presentSummary } from './present.ts';
 import type {
@@ -48,7 +49,8 @@ export function getSession(store: Store, address: SessionAddress, query: Session
     includeSuperseded: query.superseded,
   });
   const summaries = listSummaries(store.db, session.key).map(presentSummary);
-  return { ...presentSession(session), summaries, ...presentPage(page) };
+  const cost = query.cursor ? undefined : sessionCost(store, session);
+  return { ...presentSession(session), cost, summaries, ...presentPage(page) };
 }
 
 function requireSummary(store: Store, address: SummaryAddress): StoredSummary {

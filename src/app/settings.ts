@@ -2,11 +2,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { z } from 'zod';
+import { settingChangesSchema } from '../context/settings.ts';
 import { messageOf, Problem } from '../support/problem.ts';
 import { timeZoneSchema } from './schemas/common.ts';
 
 const folders = envPaths('threadkeep', { suffix: '' });
 const toggle = z.union([z.boolean(), z.stringbool()], { error: 'Expected true or false' });
+const httpUrl = z.url({ protocol: /^https?$/, error: 'Expected a URL that starts with http:// or https://' });
+const tokenCount = z.coerce.number().int().min(1);
 
 const settingsSchema = z.strictObject({
   data: z.string().min(1).default(folders.data),
@@ -18,6 +21,15 @@ const settingsSchema = z.strictObject({
   modelDir: z.string().min(1).default(join(folders.cache, 'models')),
   maskSecrets: toggle.default(true),
   timeZone: timeZoneSchema.default(Intl.DateTimeFormat().resolvedOptions().timeZone),
+  openaiUpstream: httpUrl.optional(),
+  anthropicUpstream: httpUrl.optional(),
+  proxyWindow: tokenCount.optional(),
+  summariserUrl: httpUrl.optional(),
+  summariserApi: z.enum(['openai', 'anthropic']).default('openai'),
+  summariserModel: z.string().min(1).optional(),
+  summariserKey: z.string().min(1).optional(),
+  summariserWindow: tokenCount.optional(),
+  agents: z.object({ defaults: z.object({ compaction: settingChangesSchema.optional() }).optional() }).optional(),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
 });
 

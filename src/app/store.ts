@@ -1,6 +1,6 @@
 import { type Database, transaction } from '../archive/database.ts';
 import type { SessionRow } from '../archive/schema.ts';
-import { findSession } from '../archive/sessions.ts';
+import { createSession, findSession } from '../archive/sessions.ts';
 import { createSpace, findSpace } from '../archive/spaces.ts';
 import type { SearchIndex } from '../recall/index/search-index.ts';
 import { Problem } from '../support/problem.ts';
@@ -29,6 +29,10 @@ export function spaceForWriting({ db, index }: Store, space: string): number {
       return spaceKey;
     })
   );
+}
+
+export function sessionForWriting({ db }: Store, spaceKey: number, id: string): SessionRow {
+  return findSession(db, spaceKey, id) ?? createSession(db, spaceKey, { id, source: 'api' });
 }
 
 export function requireSession({ db }: Store, { space, id }: SessionAddress): SessionRow {

@@ -4,7 +4,7 @@ import { entryVersions, isLive } from '../archive/entries.ts';
 import { adjacentMessages } from '../archive/messages.ts';
 import type { EntryRow, SessionRow } from '../archive/schema.ts';
 import { SessionWriter } from '../archive/session-writer.ts';
-import { createSession, deleteSession, findSession, updateSession } from '../archive/sessions.ts';
+import { deleteSession, updateSession } from '../archive/sessions.ts';
 import { saveSummary } from '../archive/summaries.ts';
 import { Problem } from '../support/problem.ts';
 import { hashMessage } from '../transcripts/content-ids.ts';
@@ -15,7 +15,14 @@ import { fitsInUrl } from './import/fits-in-url.ts';
 import { presentSession } from './present.ts';
 import { getSummary } from './read-sessions.ts';
 import type { AppendResult, MessageInput, SessionInput, Summary, SummaryInput } from './schemas/sessions.ts';
-import { masked, requireSession, type SessionAddress, type Store, spaceForWriting } from './store.ts';
+import {
+  masked,
+  requireSession,
+  type SessionAddress,
+  type Store,
+  sessionForWriting,
+  spaceForWriting,
+} from './store.ts';
 
 function contentOf({ role, content, tool_calls, tool_call_id }: MessageInput): Content {
   if (!tool_calls?.length && !tool_call_id) return content ?? '';
@@ -56,7 +63,7 @@ async function writeSession<Result>(
   checkIds(messages);
   const spaceKey = spaceForWriting(store, space);
   const result = transaction(db, () => {
-    const session = findSession(db, spaceKey, id) ?? createSession(db, spaceKey, { id, source: 'api' });
+    const session = sessionForWriting(store, spaceKey, id);
     updateSession(db, session.key, details);
     return write(session, messages);
   });

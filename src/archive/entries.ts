@@ -25,6 +25,14 @@ const statements = prepared((db) => ({
     .from(entries)
     .where(and(inJson(entries.key, placeholder('keys')), isNull(entries.supersededAt)))
     .prepare(),
+  conversation: db
+    .select({ key: entries.key, id: entries.id, hash: entries.hash, role: entries.role, createdAt: entries.createdAt })
+    .from(entries)
+    .where(
+      and(eq(entries.sessionKey, placeholder('sessionKey')), isNotNull(entries.position), isNull(entries.supersededAt)),
+    )
+    .orderBy(entries.position)
+    .prepare(),
   insert: db
     .insert(entries)
     .values({
@@ -64,14 +72,11 @@ export function liveEntries(db: Database, keys: number[]): EntryRow[] {
   return statements(db).live.all({ keys: JSON.stringify(keys) });
 }
 
+export type LiveHead = Pick<EntryRow, 'key' | 'id' | 'hash' | 'role' | 'createdAt'>;
+
 /** The conversation as it stands, in order and without content. */
-export function liveHeads(db: Database, sessionKey: number): Pick<EntryRow, 'key' | 'hash' | 'role' | 'createdAt'>[] {
-  return db
-    .select({ key: entries.key, hash: entries.hash, role: entries.role, createdAt: entries.createdAt })
-    .from(entries)
-    .where(and(eq(entries.sessionKey, sessionKey), isNotNull(entries.position), isNull(entries.supersededAt)))
-    .orderBy(entries.position)
-    .all();
+export function liveHeads(db: Database, sessionKey: number): LiveHead[] {
+  return statements(db).conversation.all({ sessionKey });
 }
 
 export function insertEntry(db: Database, session: SessionRow, entry: NewEntry): number {

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gt, isNotNull, isNull, lt, type SQL, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, gt, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm';
 import { type Database, inJson } from './database.ts';
 import { type EntryRow, entries } from './schema.ts';
 
@@ -55,6 +55,26 @@ export function readMessages(
     options.fromKey ? sql`${entries.position} >= ${positionOf(options.fromKey)}` : undefined,
   );
   return pageMessages(db, sessionKey, options, condition);
+}
+
+/** The conversation as it stands, a page at a time. */
+export function* iterateMessages(db: Database, sessionKey: number): Generator<EntryRow> {
+  let after: number | undefined;
+  do {
+    const page = readMessages(db, sessionKey, { limit: 500, after });
+    yield* page.messages;
+    after = page.lastKey;
+  } while (after);
+}
+
+/** Every reply that names its model or its usage. A regenerated one was paid for too. */
+export function modelCalls(db: Database, sessionKey: number): Pick<EntryRow, 'id' | 'model' | 'usage' | 'createdAt'>[] {
+  return db
+    .select({ id: entries.id, model: entries.model, usage: entries.usage, createdAt: entries.createdAt })
+    .from(entries)
+    .where(and(eq(entries.sessionKey, sessionKey), or(isNotNull(entries.usage), isNotNull(entries.model))))
+    .orderBy(entries.position, entries.key)
+    .all();
 }
 
 /** The `count` messages next to a position, in conversation order. */

@@ -12,6 +12,8 @@ export type IndexStage = (typeof indexStages)[number];
 export const spaces = sqliteTable('spaces', {
   key: integer('key').primaryKey({ autoIncrement: true }),
   name: text('name').notNull().unique(),
+  /** JSON: what a new session's context starts with. */
+  contextSettings: text('context_settings'),
 });
 
 export const sessions = sqliteTable(
@@ -108,6 +110,43 @@ export const indexVersions = sqliteTable(
     outgoingModel: text('outgoing_model'),
   },
   (table) => [uniqueIndex('index_versions_stage').on(table.spaceKey, table.stage)],
+);
+
+/** What the context module remembers of a session, apart from its compactions. */
+export const contexts = sqliteTable('contexts', {
+  sessionKey: integer('session_key')
+    .primaryKey()
+    .references(() => sessions.key, { onDelete: 'cascade' }),
+  /** JSON. */
+  record: text('record').notNull(),
+});
+
+/** Apart from `contexts`, because they are large and never change, while that is written on every turn. */
+export const compactions = sqliteTable(
+  'compactions',
+  {
+    key: integer('key').primaryKey({ autoIncrement: true }),
+    sessionKey: integer('session_key')
+      .notNull()
+      .references(() => sessions.key, { onDelete: 'cascade' }),
+    /** JSON. */
+    record: text('record').notNull(),
+  },
+  (table) => [index('compactions_session').on(table.sessionKey)],
+);
+
+/** The models that a space's users added to the list. */
+export const customModels = sqliteTable(
+  'custom_models',
+  {
+    spaceKey: integer('space_key')
+      .notNull()
+      .references(() => spaces.key),
+    id: text('id').notNull(),
+    /** JSON. */
+    record: text('record').notNull(),
+  },
+  (table) => [uniqueIndex('custom_models_id').on(table.spaceKey, table.id)],
 );
 
 export type SessionRow = typeof sessions.$inferSelect;

@@ -57,6 +57,12 @@ export class SessionWriter {
     });
   }
 
+  /** In `replace` mode, passes over stored messages that are known to be unchanged and in order. */
+  keep(keys: number[]): void {
+    for (const key of keys) this.#kept.add(key);
+    this.#cursor.key = keys.at(-1) ?? this.#cursor.key;
+  }
+
   finish(): void {
     if (this.#mode !== 'replace') return;
     transaction(this.#db, () => {

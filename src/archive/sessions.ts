@@ -1,4 +1,4 @@
-import { and, count, desc, eq, isNull, or, type SQL, sql } from 'drizzle-orm';
+import { and, between, count, desc, eq, isNull, or, type SQL, sql } from 'drizzle-orm';
 import type { SessionDetails, Source } from '../transcripts/types.ts';
 import { type Database, inJson, transaction } from './database.ts';
 import { enqueueSession } from './index-queue.ts';
@@ -28,6 +28,17 @@ export function sessionsFromOrigin(db: Database, spaceKey: number, origin: strin
     .select()
     .from(sessions)
     .where(and(eq(sessions.spaceKey, spaceKey), eq(sessions.origin, origin)))
+    .all();
+}
+
+/** Most recently active first. The prefix is plain ASCII. */
+export function sessionsWithPrefix(db: Database, spaceKey: number, prefix: string, limit: number): SessionRow[] {
+  return db
+    .select()
+    .from(sessions)
+    .where(and(eq(sessions.spaceKey, spaceKey), between(sessions.id, prefix, `${prefix}~`)))
+    .orderBy(desc(sql`+${sessions.updatedAt}`), desc(sessions.key))
+    .limit(limit)
     .all();
 }
 

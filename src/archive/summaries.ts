@@ -65,6 +65,13 @@ export function saveSummary(
   return { id, isNew: true };
 }
 
+/** It leaves the session and recall, and stays in the archive. */
+export function retireSummary(db: Database, session: SessionRow, id: string): void {
+  for (const version of entryVersions(db, session.key, id, 'summary').filter(isLive)) {
+    setSuperseded(db, session, version, true);
+  }
+}
+
 /** A session's current summaries, oldest first; or just the one with this id. */
 export function listSummaries(db: Database, sessionKey: number, id?: string): StoredSummary[] {
   const isSummary = and(isNull(entries.position), eq(entries.kind, 'summary'), isNull(entries.supersededAt));

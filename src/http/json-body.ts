@@ -1,5 +1,6 @@
 import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import { every } from 'hono/combine';
 import { limits } from '../app/limits.ts';
 import { messageOf, Problem } from '../support/problem.ts';
 
@@ -38,3 +39,13 @@ const checkJson: MiddlewareHandler = async (c, next) => {
 
 /** Runs before validation on every route that takes JSON. */
 export const jsonBodyChecks: MiddlewareHandler[] = [limitSize, checkJson];
+
+const checkGivenBody = every(...jsonBodyChecks);
+
+/** For a route whose body may be left out. */
+export const optionalJsonBody: MiddlewareHandler = (c, next) => {
+  if (Number(c.req.header('content-length')) > 0 || c.req.header('transfer-encoding')) return checkGivenBody(c, next);
+  // The validator would take the type as a promise of JSON.
+  c.req.raw.headers.delete('content-type');
+  return next();
+};

@@ -1,7 +1,7 @@
 import type { MiddlewareHandler } from 'hono';
 import { z } from 'zod';
 import { idSchema, problemSchema, spaceNameSchema } from '../app/schemas/common.ts';
-import { jsonBodyChecks } from './json-body.ts';
+import { jsonBodyChecks, optionalJsonBody } from './json-body.ts';
 
 export const SPACE = '/v1/spaces/{space}';
 export const SESSION = `${SPACE}/sessions/{id}` as const;
@@ -30,6 +30,15 @@ export function takes<Schema extends z.ZodType, Request extends object>(
 ): { middleware: MiddlewareHandler[]; request: Request & { body: Json<Schema> & { required: true } } } {
   const body = { required: true as const, content: { 'application/json': { schema } } };
   return { middleware: jsonBodyChecks, request: { ...request, body } };
+}
+
+/** The same for a body that may be left out. */
+export function mayTake<Schema extends z.ZodType, Request extends object>(
+  schema: Schema,
+  request: Request,
+): { middleware: MiddlewareHandler[]; request: Request & { body: Json<Schema> & { required: false } } } {
+  const body = { required: false as const, content: { 'application/json': { schema } } };
+  return { middleware: [optionalJsonBody], request: { ...request, body } };
 }
 
 export function gives<Schema extends z.ZodType>(

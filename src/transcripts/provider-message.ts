@@ -53,7 +53,8 @@ function partsOf(raw: JsonObject, role: Role): KnownPart[] {
   ];
 }
 
-function usageOf(usage: JsonObject): Usage | undefined {
+/** Reads any provider's usage object. */
+export function usageOf(usage: JsonObject): Usage | undefined {
   const input = asNumber(usage.prompt_tokens ?? usage.input_tokens ?? usage.inputTokens ?? usage.promptTokens);
   const outputTokens = asNumber(
     usage.completion_tokens ?? usage.output_tokens ?? usage.outputTokens ?? usage.completionTokens,

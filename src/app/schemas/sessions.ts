@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { costSchema } from '../../context/models/cost.ts';
 import { roles, sources } from '../../transcripts/types.ts';
 import { limits } from '../limits.ts';
 import { idSchema, nextCursorSchema, pagingShape, timeSchema } from './common.ts';
 
 const tokens = z.int().nonnegative();
-const usageSchema = z
+export const usageSchema = z
   .object({
     inputTokens: tokens.describe('The whole prompt, cache reads and writes included.'),
     outputTokens: tokens,
@@ -100,7 +101,12 @@ export const messagePageSchema = z
   .meta({ id: 'MessagePage' });
 
 export const sessionSchema = z
-  .object({ ...sessionInfoSchema.shape, summaries: z.array(summarySchema), ...messagePageSchema.shape })
+  .object({
+    ...sessionInfoSchema.shape,
+    cost: costSchema.optional().describe('On the first page.'),
+    summaries: z.array(summarySchema),
+    ...messagePageSchema.shape,
+  })
   .meta({ id: 'Session' });
 
 export const appendResultSchema = z

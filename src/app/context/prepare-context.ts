@@ -1,0 +1,72 @@
+import { windowOf } from '../../context/models/catalogue.ts';
+import type { Overflow } from '../../context/overflow.ts';
+import { prepare, recover } from '../../context/prepare.ts';
+import { mergeChanges } from '../../context/settings.ts';
+import type { ContextResult } from '../../context/types.ts';
+import { Problem } from '../../support/problem.ts';
+import { usageOf } from '../../transcripts/provider-message.ts';
+import type { Usage } from '../../transcripts/types.ts';
+import type { App } from '../app.ts';
+import type { ContextInput } from '../schemas/context.ts';
+import { masked, type SessionAddress } from '../store.ts';
+import { archiveHistory } from './archive-history.ts';
+import { changeSpaceDefaults, loadRecord, saveRecord, settingsOf } from './context-record.ts';
+import { customModelsOf } from './models.ts';
+import { sentHistory } from './sent-history.ts';
+
+function readUsage({ reportedUsage }: ContextInput): Usage | undefined {
+  const usage = reportedUsage ? usageOf(reportedUsage) : undefined;
+  if (reportedUsage && !usage) {
+    throw new Problem(422, "reportedUsage: expected the provider's usage object, with its input and output tokens.");
+  }
+  return usage;
+}
+
+/** Archives the history, and gives the list to send. With `overflow`, a shorter one than the provider refused. */
+export async function prepareContext(
+  app: App,
+  address: SessionAddress,
+  input: ContextInput,
+  { signal, overflow }: { signal?: AbortSignal; overflow?: Overflow } = {},
+): Promise<ContextResult> {
+  const reportedUsage = readUsage(input);
+  const history = await sentHistory(input);
+  const { head, body } = history;
+  return app.contexts.inTurn(address, async () => {
+    const record = loadRecord(app, address);
+    record.settings = mergeChanges(record.settings, input.settings);
+    if (input.pins) record.pins = await masked(app, input.pins);
+    const isUnnamed = input.model === undefined && input.contextWindow === undefined;
+    const model = isUnnamed ? record.last?.model : input.model;
+    const window = (isUnnamed && record.last?.window) || windowOf(input, customModelsOf(app, address.space));
+    const { sent } = record.state;
+    const reply = reportedUsage && sent && body[sent.length]?.role === 'assistant' && body[sent.length]?.originals[0];
+    try {
+      const fitting = {
+        history,
+        request: { ...input, pins: record.pins, reportedUsage, signal },
+        state: record.state,
+        settings: settingsOf(app, record),
+        model,
+        window,
+        summariser: app.summariser,
+        redact: <Value>(value: Value): Promise<Value> => masked(app, value),
+        now: Date.now(),
+      };
+      const { result, state, fixed } = await (overflow ? recover(fitting, overflow) : prepare(fitting));
+      Object.assign(record, { state, last: { model, window, fixed, usage: result.usage } });
+      return result;
+    } finally {
+      // A history that does not fit is archived too, so that it can be compacted by hand.
+      await archiveHistory(app, address, {
+        turns: [...head, ...body],
+        sentHashes: record.sentHashes,
+        details: reply ? new Map([[reply.id, { model: sent.model, usage: reportedUsage }]]) : undefined,
+        alongside(session): void {
+          if (input.settings && body.length === 0) changeSpaceDefaults(app, session.spaceKey, input.settings);
+          saveRecord(app, session, record, body);
+        },
+      });
+    }
+  });
+}
