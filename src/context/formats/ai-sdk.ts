@@ -5,15 +5,13 @@ import { checkMessage, idsOf } from './check-message.ts';
 import { mapContent, mapInput, mapText, partsOf, type Rewrite, resultText, withoutParts } from './content.ts';
 import { fingerprintWithBytes } from './fingerprint.ts';
 import type { MessageFormat, MessageShape } from './format.ts';
-import { checkPairs } from './pairing.ts';
+import { APPROVAL, checkPairs } from './pairing.ts';
 
 const ROLES = new Map<unknown, Role>(roles.map((role) => [role, role]));
-const APPROVAL = 'approval:';
 
 /** A call that needs approval is answered by the user's decision, so its approval stands for it among `calls`. */
-function callsOf(message: JsonObject, index: number, parts: JsonObject[]): Omit<MessageShape, 'role' | 'results'> {
+function callsOf(message: JsonObject, index: number, parts: JsonObject[]): string[] {
   const ids = idsOf(message, index, parts, { type: 'tool-call', key: 'toolCallId', role: 'assistant' });
-  if (ids.length === 0) return { calls: [] };
   const approvals = new Map(
     parts
       .filter((part) => part.type === 'tool-approval-request')
@@ -22,23 +20,23 @@ function callsOf(message: JsonObject, index: number, parts: JsonObject[]): Omit<
   const needNoResult = new Set(
     parts.filter((part) => part.providerExecuted || part.type === 'tool-result').map((part) => part.toolCallId),
   );
-  const calls = ids.flatMap((id) => approvals.get(id) ?? (needNoResult.has(id) ? [] : id));
-  const optionalCalls = ids
-    .filter((id) => approvals.has(id) || needNoResult.has(id))
-    .map((id) => ({ id, settles: approvals.get(id) }));
-  return optionalCalls.length > 0 ? { calls, optionalCalls } : { calls };
+  return ids.flatMap((id) => approvals.get(id) ?? (needNoResult.has(id) ? [] : id));
 }
 
 function shapeOf(message: JsonObject, index: number): MessageShape {
   const role = checkMessage(message, index, 'ai-sdk', ROLES);
   const parts = partsOf(message.content);
-  if (role === 'assistant') return { role, ...callsOf(message, index, parts), results: [] };
+  if (role === 'assistant') return { role, calls: callsOf(message, index, parts), results: [] };
   if (role === 'tool' && typeof message.content === 'string') {
     throw new InvalidHistoryError(index, 'the "content" of a tool message must be a list of "tool-result" parts.');
   }
   const results = idsOf(message, index, parts, { type: 'tool-result', key: 'toolCallId', role: 'tool' });
   const decisions = idsOf(message, index, parts, { type: 'tool-approval-response', key: 'approvalId', role: 'tool' });
-  return { role, ...callsOf(message, index, parts), results: [...results, ...decisions.map((id) => APPROVAL + id)] };
+  return {
+    role,
+    calls: callsOf(message, index, parts),
+    results: [...results, ...decisions.map((id) => APPROVAL + id)],
+  };
 }
 
 function mapOutput(part: JsonObject, rewrite: Rewrite): JsonObject {
@@ -76,8 +74,6 @@ export const aiSdk: MessageFormat = {
     checkPairs(shapes, {
       advice: 'Follow each "tool-call" with a tool message that has its "tool-result".',
       mergesAssistants: true,
-      // Middleware sees a provider's approval without the request for it.
-      mayStandAlone: (id, side) => side === 'result' && id.startsWith(APPROVAL),
     }),
   // A prompt takes no string as content.
   textMessage: (role, text) => ({ role, content: [{ type: 'text', text }] }),

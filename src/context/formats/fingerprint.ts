@@ -22,7 +22,5 @@ function withDigests(part: JsonObject): JsonObject {
 
 /** As JSON, a Uint8Array is an entry for each byte, and every ArrayBuffer is `{}`. So bytes are hashed, once. */
 export function fingerprintWithBytes(message: JsonObject): string {
-  return fingerprint(
-    Array.isArray(message?.content) ? withField(message, 'content', mapParts(message.content, withDigests)) : message,
-  );
+  return fingerprint(withField(message, 'content', mapParts(message.content, withDigests)));
 }

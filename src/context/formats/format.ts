@@ -12,8 +12,6 @@ export interface MessageShape {
   calls: string[];
   /** The ids of the calls that it answers. */
   results: string[];
-  /** Calls that a later message may answer, and need not. `settles` is the approval in `calls` that stands for one. */
-  optionalCalls?: { id: string; settles?: string }[];
 }
 
 /** `result` is a tool's whole output, `input` a string in a call's arguments, and `text` anything said. */

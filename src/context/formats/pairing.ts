@@ -7,37 +7,44 @@ export interface PairingRules {
   /** Assistant messages in a row are one turn, whose calls are answered after the last of them. */
   mergesAssistants: boolean;
   /** Ids that the provider accepts without their other half. */
-  mayStandAlone?: (id: string, side: 'call' | 'result') => boolean;
+  mayStandAlone?: (id: string) => boolean;
 }
+
+/** Starts the id of an approval, which stands in `calls` for the call that needs it and in `results` for the decision. */
+export const APPROVAL = 'approval:';
 
 /** The calls of one assistant turn. Some servers give every call the same id, so each id has a list. */
 class Turn {
   /** For each id, the messages whose call still awaits its result. */
   readonly #open = new Map<string, number[]>();
-  readonly #optional = new Map<string, string | undefined>();
+  /** How many more results may come for calls that an approval stands for. */
+  #gated = 0;
 
-  add({ calls, optionalCalls = [] }: MessageShape, index: number): void {
+  add(calls: string[], index: number): void {
     for (const id of calls) {
       const indexes = this.#open.get(id);
       if (indexes) indexes.push(index);
       else this.#open.set(id, [index]);
+      if (id.startsWith(APPROVAL)) this.#gated++;
     }
-    for (const { id, settles } of optionalCalls) this.#optional.set(id, settles);
   }
 
   /** Says what is wrong, if the turn has no such call to answer. */
   answer(id: string): string | undefined {
-    if (this.#optional.has(id)) {
-      this.#open.get(this.#optional.get(id) ?? id)?.pop();
-      return undefined;
-    }
     const indexes = this.#open.get(id);
-    if (!indexes) return `the result for "${id}" answers no call of the assistant message before it`;
-    return indexes.pop() === undefined ? `the call "${id}" already has a result` : undefined;
+    if (indexes) return indexes.pop() === undefined ? `the call "${id}" already has a result` : undefined;
+    // Middleware sees the decision on a provider's own call without the request for it.
+    if (id.startsWith(APPROVAL)) this.#gated++;
+    else if (this.#gated > 0) this.#gated--;
+    else return `the result for "${id}" answers no call of the assistant message before it`;
+    return undefined;
   }
 
   *unanswered(): Iterable<{ id: string; index: number }> {
-    for (const [id, [index]] of this.#open) if (index !== undefined) yield { id, index };
+    for (const [id, [index]] of this.#open) {
+      // A result does as well as a decision.
+      if (index !== undefined && (this.#gated > 0 || !id.startsWith(APPROVAL))) yield { id, index };
+    }
   }
 }
 
@@ -48,21 +55,21 @@ export function checkPairs(shapes: MessageShape[], { advice, mergesAssistants, m
       turn ??= new Turn();
       for (const id of shape.results) {
         const fault = turn.answer(id);
-        if (fault && !mayStandAlone?.(id, 'result')) throw new InvalidHistoryError(index, `${fault}. ${advice}`);
+        if (fault && !mayStandAlone?.(id)) throw new InvalidHistoryError(index, `${fault}. ${advice}`);
       }
       continue;
     }
     const continuesTurn = mergesAssistants && shape.role === 'assistant' && shapes[index - 1]?.role === 'assistant';
     if (turn && !continuesTurn) {
       for (const call of turn.unanswered()) {
-        if (mayStandAlone?.(call.id, 'call')) continue;
+        if (mayStandAlone?.(call.id)) continue;
         throw new InvalidHistoryError(call.index, `"${call.id}" has no result before messages.${index}. ${advice}`);
       }
       turn = undefined;
     }
-    if (shape.calls.length > 0 || shape.optionalCalls) {
+    if (shape.calls.length > 0) {
       turn ??= new Turn();
-      turn.add(shape, index);
+      turn.add(shape.calls, index);
     }
   }
 }

@@ -16,18 +16,20 @@ export const modelInfoSchema = z.object({
 
 export type ModelInfo = z.infer<typeof modelInfoSchema>;
 
+type Entry = Published & { contextWindow: number | null };
+
 const LONGEST_NAME = 200;
-const lookedUp = new QuickLRU<string, (Published & { contextWindow: number | null }) | undefined>({ maxSize: 1000 });
+const lookedUp = new QuickLRU<string, Entry | undefined>({ maxSize: 1000 });
 
 function normal(name: string): string {
   return name.trim().toLowerCase();
 }
 
-function lookUp(name: string): (Published & { contextWindow: number | null }) | undefined {
+function lookUp(name: string): Entry | undefined {
   if (name.length > LONGEST_NAME) return undefined;
   if (!lookedUp.has(name)) {
     const found = findPublished(name);
-    lookedUp.set(name, found && { ...found, contextWindow: publishedWindow(found) });
+    lookedUp.set(name, found && { ...found, contextWindow: publishedWindow(found) ?? null });
   }
   return lookedUp.get(name);
 }

@@ -1,4 +1,5 @@
 import { calcPrice, type ModelPrice } from '@pydantic/genai-prices';
+import QuickLRU from 'quick-lru';
 import type { Price } from './custom-model.ts';
 import type { Published } from './published.ts';
 
@@ -18,8 +19,7 @@ function ratesAbove(prices: ModelPrice, tokens: number): Partial<Record<keyof ty
   return Object.fromEntries(rates.filter(([, rate]) => rate !== undefined));
 }
 
-/** The price in force at a time: some changed on a date, and some are lower at night. */
-export function publishedPrice({ provider, name }: Published, at: number): Price | null {
+function priceAt({ provider, name }: Published, at: number): Price | null {
   const prices = calcPrice({}, name, { providerId: provider, timestamp: new Date(at) })?.model_price ?? {};
   const { input, output, ...cache } = ratesAbove(prices, -1);
   if (input === undefined || output === undefined) return null;
@@ -37,4 +37,15 @@ export function publishedPrice({ provider, name }: Published, at: number): Price
     ...(typeof perThousand === 'number' && { perRequest: perThousand / 1000 }),
     ...(tiers.length > 0 && { tiers }),
   };
+}
+
+const known = new QuickLRU<string, Price | null>({ maxSize: 2000 });
+
+/** The price in force at a time: some changed on a date, and some are lower at night. */
+export function publishedPrice(published: Published, at: number): Price | null {
+  const { provider, model } = published;
+  const quarterHour = Array.isArray(model.prices) ? Math.floor(at / 900_000) : '';
+  const key = `${provider} ${model.id} ${quarterHour}`;
+  if (!known.has(key)) known.set(key, priceAt(published, at));
+  return known.get(key) ?? null;
 }

@@ -9,7 +9,7 @@ export interface Published {
 }
 
 /** A name without a provider is looked for among those who make models. Hosts' windows and prices differ. */
-export const MAKERS = [
+const MAKERS = [
   'openai',
   'anthropic',
   'google',
@@ -26,7 +26,7 @@ export const MAKERS = [
 ];
 
 const SNAPSHOT = /[-@](20\d\d-?[01]\d-?[0-3]\d|latest)$/;
-const VERSION = /([-@](\d{2,4}|20\d{6}|latest|preview|exp|v\d(:\d)?)){1,6}$/;
+const VERSION = /([-@](\d{3,4}|\d\d-\d\d|\d\d-20\d\d|20\d{6}|latest|preview|exp|v\d(:\d)?)){1,6}$/;
 const BEDROCK_REGION = /^(us|us-gov|eu|apac|jp|au|global|regional)\./;
 
 export function withoutSnapshot(name: string): string {
@@ -44,7 +44,7 @@ function stem(name: string): string {
 }
 
 /** genai-prices matches by prefix too, which would lend a model's window to any name that starts like it. */
-function findAt(providerId: string, name: string): Published | undefined {
+export function findAt(providerId: string, name: string): Published | undefined {
   const found = calcPrice({}, name, { providerId });
   if (!found) return undefined;
   const { model, provider } = found;
