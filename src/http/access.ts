@@ -18,14 +18,21 @@ export function loopbackOnly(): MiddlewareHandler {
   };
 }
 
+function isKey(given: string | undefined, key: string): boolean {
+  return timingSafeEqual(hash('sha256', given ?? '', 'buffer'), hash('sha256', key, 'buffer'));
+}
+
 export function requireKey(key: string): MiddlewareHandler {
-  const digest = (text: string): Buffer => hash('sha256', text, 'buffer');
-  const expected = digest(key);
   return (c, next) => {
-    const given = /^bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1] ?? '';
-    if (!timingSafeEqual(digest(given), expected)) {
-      throw new Problem(401, 'Send the service’s key as "Authorization: Bearer KEY".');
-    }
-    return next();
+    if (isKey(/^bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1], key)) return next();
+    throw new Problem(401, 'Send the service’s key as "Authorization: Bearer KEY".');
+  };
+}
+
+/** On the proxy, `Authorization` belongs to the provider. */
+export function requireProxyKey(key: string): MiddlewareHandler {
+  return (c, next) => {
+    if (isKey(c.req.header('x-threadkeep-key'), key)) return next();
+    throw new Problem(401, 'Send Threadkeep’s key as "X-Threadkeep-Key: KEY".');
   };
 }

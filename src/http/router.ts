@@ -4,7 +4,11 @@ import { version } from '../app/status.ts';
 import { Problem } from '../support/problem.ts';
 import { loopbackOnly, requireKey } from './access.ts';
 import { invalidRequest, problemResponse } from './problems.ts';
+import { addProxyRoutes } from './proxy/routes.ts';
+import { addContextRoutes } from './routes/context.ts';
+import { addHistoryToolRoutes } from './routes/history-tools.ts';
 import { addImportRoutes } from './routes/imports.ts';
+import { addModelRoutes } from './routes/models.ts';
 import { addOverlapRoutes } from './routes/overlap.ts';
 import { addRecallRoutes } from './routes/recall.ts';
 import { addSessionRoutes } from './routes/sessions.ts';
@@ -17,6 +21,7 @@ export function createRouter(app: App): OpenAPIHono {
       if (!result.success) throw invalidRequest(result.error);
     },
   });
+  addProxyRoutes(router, app);
   const { apiKey } = app.settings;
   if (apiKey) router.use('/v1/*', requireKey(apiKey));
   else router.use(loopbackOnly());
@@ -28,6 +33,9 @@ export function createRouter(app: App): OpenAPIHono {
     addImportRoutes,
     addRecallRoutes,
     addOverlapRoutes,
+    addContextRoutes,
+    addHistoryToolRoutes,
+    addModelRoutes,
   ]) {
     add(router, app);
   }
