@@ -65,4 +65,19 @@ benchmark('overlap', 'finding a point that was made before').action(async (optio
   (await import('./overlap/run.ts')).runOverlap(options),
 );
 
+program
+  .command('proxy')
+  .description('a turn on a long history through the proxy, beside a bare proxy')
+  .option('--tokens <count>', 'the size of the history', size, 200_000)
+  .option('--turns <count>', 'timed turns for each row', size, 60)
+  .action(async (options) => (await import('./proxy/run.ts')).runProxy(options));
+
+program
+  .command('context')
+  .description('what survives compaction, beside a sliding window')
+  .requiredOption('--data <dir>', 'a folder with transcripts/ and recall/beam.jsonl')
+  .option('--windows <sizes>', 'context windows in tokens', (value) => list(value).map(size), [16_000, 32_000])
+  .option('--out <file>', 'write the results as JSON, with each last summary')
+  .action(async (options) => save(options.out, await (await import('./context/run.ts')).runContext(options)));
+
 await program.parseAsync().catch((error) => program.error(messageOf(error)));
