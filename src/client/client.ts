@@ -1,4 +1,6 @@
+import type { Activity, CompactInput, ContextInput, ContextStatus, UndoInput } from '../app/schemas/context.ts';
 import type { ImportResult } from '../app/schemas/imports.ts';
+import type { ModelList, ModelListQuery } from '../app/schemas/models.ts';
 import type { OverlapInput, OverlapResult } from '../app/schemas/overlap.ts';
 import type { RecallInput, RecallResult } from '../app/schemas/recall.ts';
 import type {
@@ -16,6 +18,11 @@ import type {
   SummaryInput,
 } from '../app/schemas/sessions.ts';
 import type { SpaceStatus, Status } from '../app/schemas/status.ts';
+import type { ModelInfo } from '../context/models/catalogue.ts';
+import type { CustomModel } from '../context/models/custom-model.ts';
+import type { SettingChanges } from '../context/settings.ts';
+import type { Pin } from '../context/summary/types.ts';
+import type { ContextResult } from '../context/types.ts';
 import type { ImportBody, ImportOptions, RequestOptions, WriteOptions } from './options.ts';
 
 type Paged<Query> = Partial<Query> & RequestOptions;
@@ -60,6 +67,26 @@ export interface Client {
    * await client.importFile(createReadStream(path), { name: path, onProgress: console.log });
    */
   importFile(body: ImportBody, options?: ImportOptions): Promise<ImportResult>;
+  /** Archives a history, and gives the list to send to the model. */
+  prepareContext<Message, System = never>(
+    sessionId: string,
+    input: ContextInput & { messages: Message[]; system?: System },
+    options?: WriteOptions,
+  ): Promise<ContextResult<Message, System>>;
+  /** How full the window is, the cost, the settings and the compactions. */
+  getContext(sessionId: string, options?: RequestOptions): Promise<ContextStatus>;
+  /** On an empty session they also become the space's defaults. */
+  changeContextSettings(sessionId: string, changes: SettingChanges, options?: RequestOptions): Promise<ContextStatus>;
+  setPins(sessionId: string, pins: Pin[], options?: RequestOptions): Promise<ContextStatus>;
+  setActivity(sessionId: string, activity: Activity, options?: RequestOptions): Promise<ContextStatus>;
+  compact(sessionId: string, input?: CompactInput, options?: WriteOptions): Promise<ContextStatus>;
+  undoCompaction(sessionId: string, input?: UndoInput, options?: RequestOptions): Promise<ContextStatus>;
+  /** Answers a model's call of `history_read` or `history_grep`. */
+  runHistoryTool(sessionId: string, name: string, input: object, options?: RequestOptions): Promise<string>;
+  listModels(options?: Paged<ModelListQuery>): Promise<ModelList>;
+  /** Adds a chat model to this space's list. */
+  putModel(model: CustomModel, options?: RequestOptions): Promise<ModelInfo>;
+  deleteModel(id: string, options?: RequestOptions): Promise<void>;
   /** Starts work on this space's indexing backlog. `threadkeep serve` does so without being asked. */
   resumeIndexing(options?: RequestOptions): Promise<void>;
 }

@@ -36,7 +36,7 @@ export function createClient(clientOptions: ClientOptions): Client {
   }
 
   function send<Reply>(
-    method: 'PUT' | 'POST' | 'DELETE',
+    method: 'PUT' | 'PATCH' | 'POST' | 'DELETE',
     path: string[],
     json: unknown,
     options: WriteOptions = {},
@@ -62,6 +62,19 @@ export function createClient(clientOptions: ClientOptions): Client {
     listOriginals: (id, summaryId, options) => read(session(id, 'summaries', summaryId, 'messages'), options),
     iterateOriginals: (id, summaryId, options = {}) =>
       iterate('messages', options, (page) => client.listOriginals(id, summaryId, page)),
+    prepareContext: (id, input, options) => send('POST', session(id, 'context'), input, options),
+    getContext: (id, options) => read(session(id, 'context'), options),
+    changeContextSettings: (id, changes, options) =>
+      send('PATCH', session(id, 'context', 'settings'), changes, options),
+    setPins: (id, pins, options) => send('PUT', session(id, 'context', 'pins'), { pins }, options),
+    setActivity: (id, activity, options) => send('PUT', session(id, 'context', 'activity'), { activity }, options),
+    compact: (id, input, options) => send('POST', session(id, 'context', 'compact'), input, options),
+    undoCompaction: (id, input, options) => send('POST', session(id, 'context', 'undo'), input, options),
+    runHistoryTool: async (id, name, input, options) =>
+      (await send<{ output: string }>('POST', session(id, 'history-tools', name), input, options)).output,
+    listModels: (options) => read([...space, 'models'], options),
+    putModel: ({ id, ...model }, options) => send('PUT', [...space, 'models', id], model, options),
+    deleteModel: (id, options) => send('DELETE', [...space, 'models', id], undefined, options),
     resumeIndexing: (options) => send('POST', [...space, 'index', 'resume'], undefined, options),
     async importFile(upload, { onProgress, signal, ...query } = {}) {
       // Always streamed: fetch gives up on a reply that is silent for five minutes.

@@ -1,3 +1,4 @@
+export type { ContextInput, ContextStatus } from '../app/schemas/context.ts';
 export type { ImportResult } from '../app/schemas/imports.ts';
 export type { OverlapInput, OverlapResult } from '../app/schemas/overlap.ts';
 export type { Hit, RecallInput, RecallResult } from '../app/schemas/recall.ts';
@@ -14,6 +15,7 @@ export type {
   SummaryInput,
 } from '../app/schemas/sessions.ts';
 export type { SpaceStatus, Status } from '../app/schemas/status.ts';
+export type { ContextResult } from '../context/types.ts';
 export type { Client } from './client.ts';
 export { createClient } from './create-client.ts';
 export type { ClientOptions, ImportOptions, RequestOptions, WriteOptions } from './options.ts';

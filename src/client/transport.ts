@@ -2,7 +2,7 @@ import type { ClientOptions, ImportBody } from './options.ts';
 import { ThreadkeepError } from './threadkeep-error.ts';
 
 interface Call {
-  method?: 'PUT' | 'POST' | 'DELETE';
+  method?: 'PUT' | 'PATCH' | 'POST' | 'DELETE';
   path: string[];
   query?: Record<string, string | number | boolean | undefined>;
   signal?: AbortSignal | undefined;

@@ -30,6 +30,7 @@ const KEEP = { share: 0.3, most: 20_000, greatestShare: 0.6 };
 const SUMMARY = { share: 0.3, least: 300, most: 12_000 };
 /** A compaction leaves at most this share of the room taken, so that the next is some way off. */
 const FILL_AFTER = 0.8;
+const FILL_AT_MOST = 0.9;
 /** With less room than this, or than this share of the fixed part, every few turns would bring a compaction. */
 const MIN_ROOM = { tokens: 300, share: 0.15 };
 
@@ -62,6 +63,6 @@ export function budgetFor({ window, settings, maxOutputTokens = 0, fixed, correc
   const wantedSummary = Math.max(room * SUMMARY.share, Math.min(SUMMARY.least, room / 2));
   const summary = Math.floor(Math.min(wantedSummary, SUMMARY.most, space * FILL_AFTER - keepRecent));
   // The user's own figure is honoured even where it leaves the list above a low threshold.
-  const maxTail = Math.floor((settings.keepRecentTokens ? space : room) * FILL_AFTER - summary);
+  const maxTail = Math.floor((settings.keepRecentTokens ? space * FILL_AT_MOST : room * FILL_AFTER) - summary);
   return { trigger, ceiling, window: whole, fixed, summary, keepRecent, maxTail, notices };
 }

@@ -1,8 +1,13 @@
 export { type Context, type ContextOptions, createContext } from './create-context.ts';
 export { ContextOverflowError, InvalidHistoryError, UnknownWindowError } from './errors.ts';
 export type { FormatName } from './formats/format.ts';
+export { historyToolDefinitions } from './history-tools/definitions.ts';
+export { runHistoryTool } from './history-tools/run.ts';
+export { historyTools } from './history-tools/tool-set.ts';
+export { type ContextMiddlewareOptions, contextMiddleware } from './middleware.ts';
 export type { CustomModel } from './models/custom-model.ts';
 export { type Overflow, readOverflow } from './overflow.ts';
 export type { ContextSettings, SettingChanges } from './settings.ts';
+export { modelSummariser } from './summary/model-summariser.ts';
 export type { Dropped, Original, Pin, Summariser } from './summary/types.ts';
 export type { Compaction, ContextRequest, ContextResult, ContextUsage } from './types.ts';

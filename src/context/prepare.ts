@@ -2,7 +2,7 @@ import { Problem } from '../support/problem.ts';
 import { correctionFor, withReport } from './correction.ts';
 import { ContextOverflowError } from './errors.ts';
 import { Fitting, type FittingInput } from './fitting.ts';
-import { countOriginals, type Turn } from './history.ts';
+import { countOriginals, sumTokens, type Turn } from './history.ts';
 import type { Overflow } from './overflow.ts';
 import { prune } from './prune.ts';
 import { type ContextState, standingCompactions } from './state.ts';
@@ -22,6 +22,8 @@ const MIN_GAIN = 0.2;
 const SHRINK_AFTER_OVERFLOW = 0.9;
 /** "Compact now" keeps at most this share of what is shown, unless the user has set how much. */
 const MANUAL_KEEP_SHARE = 0.3;
+/** A summary of less would hold little but its own preamble. */
+const MANUAL_MIN_TOKENS = 250;
 
 /** Takes in what the provider has said since the last call. */
 function informed(input: FittingInput): FittingInput {
@@ -123,7 +125,8 @@ export async function compactNow(given: FittingInput, instructions?: string): Pr
   }
   const share = input.settings.keepRecentTokens === null ? view.tokens * MANUAL_KEEP_SHARE : Infinity;
   const plan = fitting.plan({ ...budget, keepRecent: Math.min(budget.keepRecent, share) });
-  const isWorthIt = plan && (plan.cut !== inForce?.cut || instructions);
+  const isWorthIt =
+    plan && sumTokens(body.slice(0, plan.cut)) >= MANUAL_MIN_TOKENS && (plan.cut !== inForce?.cut || instructions);
   if (isWorthIt) await fitting.compact(plan, 'manual', instructions);
   if (!isWorthIt || (fitting.view.tokens >= view.tokens && !instructions)) {
     throw new Problem(422, 'There is too little before the recent messages for a compaction to free any room.');

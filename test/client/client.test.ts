@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
 import { createClient, ThreadkeepError } from '../../src/client/index.ts';
+import { chat } from '../support/conversations.ts';
 import { sharedService } from '../support/service.ts';
 
 const apiKey = 'test-key';
@@ -92,4 +93,20 @@ test('a signal aborts a request with its reason', async () => {
   const controller = new AbortController();
   const { client } = await mockServer(() => controller.abort(new Error('Enough.')));
   await expect(client.recall({ query: 'figs' }, { signal: controller.signal })).rejects.toThrow(/^Enough\.$/);
+});
+
+test('a context is prepared, tuned, compacted, read back and undone', async () => {
+  const client = clientOf('context');
+  await client.putModel({ id: 'house/small', contextWindow: 8000 });
+  expect((await client.listModels({ search: 'house/' })).models).toHaveLength(1);
+  const { usage } = await client.prepareContext('a', { format: 'openai', model: 'house/small', messages: chat(8) });
+  expect(usage.window).toBe(8000);
+  expect((await client.changeContextSettings('a', { threshold: 70 })).settings.threshold).toBe(70);
+  await client.setPins('a', [{ text: 'The boat is blue.' }]);
+  await client.setActivity('a', 'idle');
+  expect((await client.compact('a')).compaction?.summary).toContain('The boat is blue.');
+  expect(await client.runHistoryTool('a', 'history_grep', { text: 'step 3-0' })).toContain('step 3-0');
+  await client.undoCompaction('a');
+  expect((await client.getContext('a')).compaction).toBeNull();
+  await client.deleteModel('house/small');
 });

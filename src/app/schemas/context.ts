@@ -133,4 +133,5 @@ export const undoInputSchema = z.strictObject({
 export type Activity = z.infer<typeof activitySchema>;
 export type ContextInput = z.infer<typeof contextInputSchema>;
 export type ContextStatus = z.infer<typeof contextStatusSchema>;
+export type UndoInput = z.infer<typeof undoInputSchema>;
 export type CompactInput = z.infer<typeof compactInputSchema>;

@@ -17,9 +17,17 @@ interface ShowFlags extends CommonFlags {
   summary?: string;
 }
 
-function printHeading({ id, title, source, project, gitBranch, messageCount }: Session): void {
+function printHeading({ id, title, source, project, gitBranch, messageCount, cost }: Session): void {
   print(paint('bold', block(title ?? id, '')));
-  const details = joinDetails([title && id, source, project, gitBranch, formatCount(messageCount, 'message')]);
+  const amounts = (cost?.amounts ?? []).map(({ amount, unit }) => `${Number(amount.toPrecision(4))} ${unit}`);
+  const details = joinDetails([
+    title && id,
+    source,
+    project,
+    gitBranch,
+    formatCount(messageCount, 'message'),
+    ...amounts,
+  ]);
   print(`${paint('dim', block(details, ''))}\n`);
 }
 
