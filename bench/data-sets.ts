@@ -28,7 +28,7 @@ export interface DataSet {
   spaces: Space[];
 }
 
-function readDataSet(path: string): DataSet {
+export function readDataSet(path: string): DataSet {
   const lines = new TextDecoder().decode(readFileSync(path)).split('\n');
   const spaces = lines.filter((line) => line.trim()).map((line): Space => JSON.parse(line));
   const questions = spaces.flatMap((space) => space.questions);

@@ -5,7 +5,7 @@ import { findIdentifiers } from '../../transcripts/statements/find-identifiers.t
 import { findInstructions, LIKELY } from '../../transcripts/statements/find-instructions.ts';
 import { findRequests } from '../../transcripts/statements/find-requests.ts';
 import type { CountText } from '../tokens/counter.ts';
-import { InstructionQueue, withoutWithdrawn } from './instruction-queue.ts';
+import { InstructionQueue, PLAUSIBLE, withoutWithdrawn } from './instruction-queue.ts';
 import { quoted, type Section, Sections } from './sections.ts';
 import type { Dropped, Original, Pin } from './types.ts';
 
@@ -27,6 +27,7 @@ interface Quote {
 /** Shares of the room that the pins leave. Each is a floor: what the others don't need may be used too. */
 const REQUESTS_SHARE = 0.3;
 const FILES_SHARE = 0.2;
+const REMARKS_SHARE = 0.2;
 const MAX_IDENTIFIERS = 25;
 const MAX_MENTIONED_FILES = 15;
 const MAX_DROPPED = 50;
@@ -106,7 +107,7 @@ export function carriedText(request: CarriedRequest): { text: string; dropped: D
     used.map(({ path }) => path),
   );
   const elsewhere = instructions.filter(
-    ({ weight, messageId }) => weight >= 0.5 && !quotes.some(({ id }) => id === messageId),
+    ({ weight, messageId }) => weight >= PLAUSIBLE && !quotes.some(({ id }) => id === messageId),
   );
   const forInstructions = costUpTo(
     room * (1 - REQUESTS_SHARE) - forFiles,
@@ -127,7 +128,8 @@ export function carriedText(request: CarriedRequest): { text: string; dropped: D
   const queue = new InstructionQueue(sections, instructions, shown);
   queue.addDownTo(LIKELY, sections.room - forFiles / 2);
   let unlisted = addFiles(sections, used, forFiles);
-  queue.addDownTo(0.4, sections.room);
+  queue.addDownTo(PLAUSIBLE, sections.room);
+  queue.addDownTo(0.3, Math.min(sections.room, room * REMARKS_SHARE));
   unlisted = addFiles(sections, unlisted, sections.room * 0.7);
   const identifiers = findIdentifiers(covered)
     .slice(0, MAX_IDENTIFIERS)
@@ -137,7 +139,7 @@ export function carriedText(request: CarriedRequest): { text: string; dropped: D
     const line = quoted(identifiers.slice(0, size).join(', '));
     if (sections.add('identifiers', [{ order: 0, line }], sections.room / 2)) break;
   }
-  queue.addDownTo(0, sections.room);
+  queue.addDownTo(0, Math.min(sections.room, room * REMARKS_SHARE));
   unlisted = addFiles(sections, unlisted, sections.room);
   addFiles(sections, mentioned, sections.room);
 

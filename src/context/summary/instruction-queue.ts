@@ -2,6 +2,8 @@ import { type Instruction, type Instructions, LIKELY } from '../../transcripts/s
 import { spokenLength } from '../../transcripts/statements/words.ts';
 import { quoted, type Sections } from './sections.ts';
 
+/** What weighs less is shown apart, so that a model does not take it for a rule. */
+export const PLAUSIBLE = 0.5;
 /** After this many that don't fit, the room is taken to be used up. */
 const MAX_MISSES = 25;
 
@@ -22,11 +24,11 @@ export class InstructionQueue {
     this.#order = new Map(instructions.map((instruction, index) => [instruction, index]));
     const isShown = ({ messageId, text }: Instruction): boolean => shown.get(messageId)?.includes(text) ?? false;
     const ranked = instructions.map((instruction) => ({ instruction, worth: worth(instruction) }));
-    this.#waiting = new Set(ranked.sort((a, b) => b.worth - a.worth || 0).map(({ instruction }) => instruction));
+    this.#waiting = new Set(ranked.sort((a, b) => b.worth - a.worth).map(({ instruction }) => instruction));
     const quotedElsewhere = instructions.filter(isShown);
     for (const instruction of quotedElsewhere) this.#waiting.delete(instruction);
     for (const { amendments, weight } of quotedElsewhere) {
-      if (weight >= 0.5) this.#add(amendments, sections.room);
+      if (weight >= PLAUSIBLE) this.#add(amendments, sections.room, true);
     }
   }
 
@@ -46,14 +48,17 @@ export class InstructionQueue {
       .sort((a, b) => b.weight - a.weight);
   }
 
-  #add(instructions: Instruction[], limit: number): boolean {
+  #add(instructions: Instruction[], limit: number, isAmending = false): boolean {
     const group = new Set(instructions.filter((instruction) => this.#waiting.has(instruction)));
     for (const { amendments } of group) for (const later of amendments) if (this.#waiting.has(later)) group.add(later);
     // Latest first: if the last line added has to go again, it is not an amendment.
     const lines = [...group]
       .map((instruction) => ({ order: this.#order.get(instruction) ?? 0, line: quoted(instruction.text) }))
       .sort((a, b) => b.order - a.order);
-    if (lines.length === 0 || !this.#sections.add('instructions', lines, limit)) return false;
+    // The order between a statement and its amendments shows only within one section.
+    const isRemark = instructions.every(({ weight, amendments }) => weight < PLAUSIBLE && amendments.length === 0);
+    const section = isRemark && !isAmending ? 'remarks' : 'instructions';
+    if (lines.length === 0 || !this.#sections.add(section, lines, limit)) return false;
     for (const instruction of group) this.#waiting.delete(instruction);
     return true;
   }

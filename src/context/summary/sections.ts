@@ -6,6 +6,7 @@ const HEADINGS = {
   task: "The user's first request",
   pins: 'Pinned by the user',
   instructions: 'Standing instructions and constraints (word for word, oldest first; the later word stands)',
+  remarks: 'Other things the user said, which may have been for their moment only',
   request: "The user's latest request",
   changed: 'Files changed',
   read: 'Files read',
@@ -21,13 +22,13 @@ const HEADINGS = {
 };
 export type Section = keyof typeof HEADINGS;
 
-const OUR_HEADINGS = Object.values(HEADINGS).map((heading) => heading.replace(/ \(.*/, ''));
+const OUR_HEADINGS = Object.values(HEADINGS).map((heading) => heading.replace(/(?: \(|,).*/, ''));
 const POSING = new RegExp(`^(?=[ \\t]{0,8}#{1,6}[ \\t]{1,8}(?:${OUR_HEADINGS.join('|')}))`, 'gim');
 const LINE_BREAK = /[\n\r\u2028\u2029]/;
 
 /** A list item with `text` unchanged. Several lines go in a fence that they cannot close. */
 export function quoted(text: string, label = ''): string {
-  if (!LINE_BREAK.test(text)) return `- ${label && `${label}: `}${label || !text.startsWith('#') ? text : `"${text}"`}`;
+  if (!LINE_BREAK.test(text)) return `- ${label && `${label}: `}${text.replace(POSING, '\\')}`;
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
   return `${label && `- ${label}:\n`}${fence}\n${text.replace(POSING, '\\')}\n${fence}`;
@@ -115,5 +116,5 @@ export class Sections {
 function headAndTail(text: string, length: number, id: string): string {
   const head = text.slice(0, safeCut(text, Math.floor(length * 0.65))).replace(/\s\S{1,20}$/, '');
   const tail = text.slice(safeCut(text, text.length - Math.floor(length * 0.35))).replace(/^\S{1,20}\s/, '');
-  return `${head} [… cut; history_read ${id} has all of it …] ${tail}`;
+  return `${head} [… cut. The whole is in history_read ${JSON.stringify({ id })}] ${tail}`;
 }

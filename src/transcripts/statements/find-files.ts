@@ -20,6 +20,9 @@ const CHANGING_TOOL = /write|edit|creat|replace|patch|insert|delet|remov|renam|m
 const SEARCHING_TOOL = /grep|glob|search|find|list|^ls$/i;
 const PATCHED = /(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to): |^\+\+\+ b\/)((?:(?!\\n)[^\n\r"]){1,400})/gm;
 const CHANGING_COMMAND = /^\s*(?:sudo )?(?:(?:git )?(?:rm|mv)|touch|tee|(?:sed|perl) -\w*i|gofmt -w)\b/;
+const QUOTED = /'[^']{0,2000}'|"[^"]{0,2000}"/g;
+/** A command inside code that calls the shell tool. */
+const EMBEDDED = /\b(?:cmd|command)"?: ?"((?:[^"\\\n]|\\.){1,4000})"/g;
 const HEREDOC = /<<-? ?['"]?(\w{1,30})['"]?(?=\s)/;
 const PATH_CHARACTERS = /[\p{L}\p{N}_@~+.\-/\\:*$]+/gu;
 const EXTENSIONS = new Set(
@@ -52,18 +55,26 @@ function pathsIn(text: string): string[] {
   return (spaced.match(PATH_CHARACTERS) ?? []).flatMap((word) => asPath(word) ?? []);
 }
 
+/** A quoted argument is a path, or else a script, pattern or message whose paths were not touched. */
+function withoutScript(quoted: string): string {
+  return /^.[^\s|;&>]*$/.test(quoted) && !/^.s\W/.test(quoted) ? quoted : '';
+}
+
 function* inCommand(command: string): Generator<[string, Use]> {
   const patched = Array.from(command.matchAll(PATCHED), ([, path = '']) => path.trim());
   for (const path of patched) yield [path, 'changed'];
   if (patched.length > 0) return;
+  const embedded = Array.from(command.matchAll(EMBEDDED), ([, inner = '']) =>
+    inner.replaceAll('\\n', '\n').replaceAll('\\"', '"'),
+  );
   let heredoc: string | undefined;
-  for (const line of command.split(/\n|\\n/)) {
+  for (const line of (embedded.join('\n') || command).split('\n')) {
     if (heredoc) {
       if (line.trim() === heredoc) heredoc = undefined;
       continue;
     }
     heredoc = HEREDOC.exec(line)?.[1];
-    for (const step of line.split(/&&|[;|]/)) {
+    for (const step of line.replace(QUOTED, withoutScript).split(/&&|[;|]/)) {
       const [run = '', ...targets] = step.split(/(?<![=-])>/);
       for (const path of pathsIn(run)) yield [path, CHANGING_COMMAND.test(run) ? 'changed' : 'read'];
       for (const target of targets)
@@ -82,7 +93,7 @@ function* inCall(toolName: string, input: unknown): Generator<[string, Use]> {
     if (COMMAND_FIELD.test(field)) yield* inCommand(texts.join(' '));
     if (!PATH_FIELD.test(field)) continue;
     for (const path of texts) {
-      const mayBeFolder = SEARCHING_TOOL.test(toolName) && !asPath(path);
+      const mayBeFolder = !changes && (SEARCHING_TOOL.test(toolName) || field === 'path') && !/\.\w+$|file$/.test(path);
       if (!mayBeFolder && path.length <= 400 && !/[\r\n]/.test(path)) yield [path, changes ? 'changed' : 'read'];
     }
   }

@@ -16,7 +16,7 @@ export interface Instructions {
 
 /** From this weight on, leaving a statement out is worth telling the user. */
 export const LIKELY = 0.7;
-const MIN_WEIGHT = 0.25;
+const MIN_WEIGHT = 0.08;
 /** A change is compared with this many of the latest instructions for each of its words. */
 const MAX_COMPARED = 30;
 const MAX_AMENDMENTS = 2;

@@ -17,6 +17,18 @@ export const PLEASANTRY = anyOf(
   '谢谢|感谢|你好|您好|好的|明白了|没错|说得对|ありがとう|こんにちは|감사|안녕',
 );
 
+const DEED =
+  'fix|run|re-?run|check|add|create|make(?! sure)|build|implement|update|change|remove|delete|move|rename|read|look|review|find|show|explain|try|test|continue|proceed|commit|push|merge|rebase|do|start|open|summari[sz]e|refactor|investigate|write|give|tell|put';
+/** What follows a verb, and not a noun of the same spelling: "commit the fix", but "commit messages are short". */
+const OBJECT =
+  '(?=$|[^a-z ]| [^a-z]| (?:the|an?|it|that|this|these|those|them|me|my|our|your|all|some|and|to|at|in|into|on|out|up|for|with|if|again|now|what|how|why|\\S+[./_]\\w\\S*|\\w+(?=[.!]?$))(?![a-z]))';
+
+/** A command that is done with once it is carried out. */
+export const ONE_OFF = anyOf(
+  `^(?:(?:and|but|so|also|ok|okay|alright|yes|yeah|yep|sure|cool|great|just|please|pls|then|now|first|next)(?:[,.]| -)? ){0,3}(?:let'?s(?! (?:not|keep|stick|stay|use|avoid|never|always))|(?:${DEED})${OBJECT}|go (?:on|ahead|for)|(?:have|take) a look)`,
+  '^请?(?:继续|修复|看看|检查|运行|写一?个)|(?<![说提醒充])一下',
+);
+
 /** What speaks for words that serve their moment only. */
 export const PASSING: Cue[] = [
   [-2.2, PLEASANTRY],
@@ -25,7 +37,7 @@ export const PASSING: Cue[] = [
     -2,
     anyOf(
       `(?:i'?m|i am|i'?ve been|i was|we'?re|we are) (?:\\w+ )?(?:trying|working on|having|getting|wondering|thinking|looking|struggling|planning|hoping|considering|running into|seeing|curious|worried|concerned|stressed|confused|excited|nervous|unsure|feeling)
-      help me|(?:need|use|like) (?:some |your )?help|(?:want|like|need) to (?:know|understand|learn|see|figure)`,
+      help me|let me know|please (?:provide|explain|show|review)|i (?:also )?want to make sure|my goal|(?:need|use|like) (?:some |your )?help|(?:want|like|need) to (?:know|understand|learn|see|figure)`,
       '帮我|想问|想请教|想了解|想知道|正在|最近|有点',
     ),
   ],
@@ -33,7 +45,7 @@ export const PASSING: Cue[] = [
   [
     -1.5,
     anyOf(
-      `maybe|perhaps|probably|might|i (?:think|guess|feel|wonder|suppose|hope|believe|see)|(?:not|n't) (?:\\w+ )?(?:sure|know|understand|see|think)|seems?|hmm+|kinda|no idea`,
+      `maybe|perhaps|probably|might|i (?:think|guess|feel|wonder|suppose|hope|believe|see)|(?:not|n't) (?:\\w+ )?(?:sure|know|understand|see|think)|seems?|hmm+|uh+|hopefully|i(?:'d| would) (?:assume|think)|kinda|no idea`,
       '可能|也许|好像|觉得|感觉|不知道|不确定|かもしれ|아마',
     ),
   ],
@@ -50,24 +62,17 @@ export const PASSING: Cue[] = [
   [
     -1.3,
     anyOf(
-      `here(?:'?s| is| are)|the following|as follows|so far|like (?:this|so)|for (?:example|instance)|let'?s say|^(?:this|that|it|these|those)(?:'s| \\w+)`,
+      `here(?:'?s| is| are)|the following|as follows|so far|like (?:this|so)|for (?:example|instance)|let'?s say`,
       '如下|比如|例如|这样',
     ),
   ],
+  [-0.6, anyOf(`^(?:this|that|it|these|those)(?:'s| \\w+)`)],
   // Reports of a fault.
   [
     -1.3,
     anyOf(
       `(?:n'?t|not) (?:seem to )?(?:work|compil|build|load|show|pass|start)\\w*|(?:this|an|the|same) (?:error|exception|bug|issue|problem)|fail(?:s|ed|ing)|broken?|crash(?:es|ed)|throws`,
       '报错|失败|出错|エラー|오류',
-    ),
-  ],
-  // Commands that are done with once they are carried out.
-  [
-    -1.6,
-    anyOf(
-      `^(?:(?:and|but|so|also|ok|okay|alright|yes|yeah|yep|cool|great|just|please|pls|then|now|first|next)[,.]? ){0,3}(?:let'?s(?! (?:not|keep|stick|stay|use|avoid|never|always))|fix|run|re-?run|check|commit|push|merge|rebase|add|create|make(?! sure)|build|implement|update|change|remove|delete|move|rename|read|look|review|find|show|explain|try|test|continue|proceed|go (?:on|ahead|for)|do (?:it|that|this|the|a)|start|open|summari[sz]e|refactor|investigate|write (?:an?|the|me|it)|have a look|take a look)`,
-      '^请?(?:继续|修复|看看|看一下|检查|运行|写一?个)|一下',
     ),
   ],
   [

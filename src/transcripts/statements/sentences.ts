@@ -20,12 +20,13 @@ const SENTENCE_END = /[.!?…]["'”’)\]*_]{0,3}(?=\s|\p{sc=Han})|[。！？]{
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|mrs?|ms|dr|prof|st|approx|incl|cf|[ap]\.m|u\.[sk])|(?:^|\s)\.|\.\.)\.$/i;
 const CLAUSE_END = /[,;:](?=\s)|[，；：—]|\s[-–]{1,2}(?=\s)|\s(?=\()|\)(?=\s)/g;
 const LOG_START =
-  /^(?:\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FAIL|PASS)\b|(?:[\w.]*(?:Error|Exception)|error|fatal|warning|hint|panic|remote)(?:\[\w+\])?:|npm (?:ERR|WARN|error)|at \S+ \(|File "|Traceback|[$❯➜] |\S+:\d+:|@@|\+\+\+|---|diff --git)/;
+  /^(?:\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FAIL|PASS)\b|(?:[\w.]*(?:Error|Exception)|error|fatal|warning|hint|panic|remote)(?:\[\w+\])?:|npm (?:ERR|WARN|error)|at \S+ \(|File "|Traceback|[$❯➜⎿⏺] |at async |\d+ files? changed|\S+:\d+:|@@|\+\+\+|---|diff --git)/;
 const CODE_START =
-  /^(?:\/[/*]|\*\/|[|{}<]|(?:const|let|var) \w+ ?[=:]|(?:def|func|function|fn|class) \w+[(:]|import .*['"]|from \S+ import |[\w.[\]'"]+ ?[:+]?= |"[\w-]+":)/;
+  /^(?:\/[/*]|\*\/|[|{}<]|(?:const|let|var) \w+ ?[=:]|(?:def|func|function|fn|class) \w+[(:]|import .*['"]|from \S+ import |[\w.[\]'"]+ ?[:+]?= |"[\w-]+":|\w+: \S+,$)/;
 
 /** Code, logs and tables, which people paste without fences too. */
 function isMachineText(text: string): boolean {
+  if (/^\S*[/:]\S*$/.test(text) && !/\p{sc=Han}/u.test(text)) return true;
   if (LOG_START.test(text) || CODE_START.test(text) || /(?:[{}]|\);)$/.test(text)) return true;
   const outsideCode = text.replace(/`[^`]*`|https?:\/\/\S+/g, 'x');
   const symbols = outsideCode.replace(/[^{}[\]=<>|\\_^│─]/g, '').length;
@@ -36,13 +37,18 @@ function trimmed(text: string, start: number): Span {
   return { text: text.trim(), start: start + text.length - text.trimStart().length };
 }
 
+function lengthToBreak(text: string): number {
+  const breaks = [', ', '，', ' '].map((mark) => text.lastIndexOf(mark) + 1);
+  return breaks.find((length) => length > MAX_SENTENCE / 2) ?? safeCut(text, MAX_SENTENCE);
+}
+
 function cutAt({ text, start }: Span, ends: RegExp, isEnd: (end: number) => boolean = () => true): Span[] {
   const cuts = Array.from(text.matchAll(ends), (match) => match.index + match[0].length).filter(isEnd);
   const spans: Span[] = [];
   let from = 0;
   for (const cut of [...cuts, text.length]) {
     while (from < cut) {
-      const to = cut - from > MAX_SENTENCE ? safeCut(text, from + MAX_SENTENCE) : cut;
+      const to = cut - from > MAX_SENTENCE ? from + lengthToBreak(text.slice(from, from + MAX_SENTENCE + 1)) : cut;
       spans.push(trimmed(text.slice(from, to), start + from));
       from = to;
     }

@@ -8,8 +8,8 @@ export const OPENING =
   '(?<=^|[,;:(—] ?|[-–] )(?:(?:and|but|so|also|oh|ok|okay|just|please|pls|plz|then|now|actually|kindly),? ){0,3}';
 
 export const PROHIBITION = anyOf(
-  `${OPENING}(?:don'?t|do not|never(?! ?mind)|avoid|stop \\w+ing|quit \\w+ing|no(?! (?:worries|problem|idea|luck|i|it|the|that|this|we|you)\\b) \\w+|nothing|nobody|none of|hands off)
-  (?:must|may|shall|should|are to|is to)(?: not| never|n'?t)|you (?:can'?t|cannot)|(?:can|could|would) you (?:please )?(?:not|stop|avoid)
+  `${OPENING}(?:don'?t|do not|never(?! ?mind)|avoid|stop \\w+ing|quit \\w+ing|no(?! (?:wait|thanks|worries|problem|idea|luck|i|it|the|that|this|we|you)\\b) \\w+|nothing|nobody|none of|hands off)
+  (?:must|may|shall|should|are to|is to)(?: not| never|n'?t)|you (?:can'?t|cannot)|(?:can|could|would) (?:you|we) (?:please )?(?:not|stop|avoid)|if you (?:didn'?t|don'?t|wouldn'?t|could avoid)|let'?s not|hold off|do without
   off[- ]limits|out of (?:bounds|scope|the question)|off the table|no-go|forbid\\w*|prohibit\\w*|banned|(?:not|n't) (?:allowed|permitted|an option)
   (?:steer|stay|keep) (?:clear|away|out|off)|leave .{1,50} (?:alone|as is|untouched|out)|refrain|under no|read-only|frozen`,
   `不要|不许|不准|不得(?!不)|禁止|严禁|切勿|请勿|不允许|不可以|避免|(?<![特分区告类级性个识差辨派])别(?![人的墅扭])
@@ -17,10 +17,16 @@ export const PROHIBITION = anyOf(
 );
 
 export const PERSISTENCE = anyOf(
-  `always|never(?! ?mind)|ever|from (?:now|here|this point|today)|(?:going|moving) forward|henceforth|in (?:the )?future|whenever|(?:every|each|any) ?time
+  `always|(?<!'ve |have |has )(?:never(?! ?mind)|ever)|from (?:now|here|this point|today)|(?:going|moving) forward|henceforth|in (?:the )?future|whenever|(?:every|each|any) ?time
   by default|at all times|as a rule|throughout|for the (?:rest|whole|entire|duration)|until|unless|no matter|regardless|permanently|no exceptions?`,
   `以后|今后|往后|从现在|从今|一律|永远|始终|每次|每当|总是|全程|默认|统一|一概|无论|不管|除非|任何
   常に|必ず|今後|これから|毎回|絶対|항상|앞으로|절대|매번|언제나`,
+);
+
+/** A command or wish that holds for a class of cases, or each time something happens. */
+export const GENERIC = anyOf(
+  `every\\w*|each|any(?:thing|where)?|whatever|(?:before|after|when|while|without) (?:\\w+ing|you|it|they|an?)|first|^(?:if|when)`,
+  '所有|全部|凡是|每|之前先|前先|的时候|すべて|全て|前に|모든|전에',
 );
 
 export const NEGATION = anyOf(
@@ -72,7 +78,7 @@ export const STANDING: Cue[] = [
   [
     1.4,
     anyOf(
-      `prefer\\w*|(?:i|we)(?:'d| would) rather|hates?|dislikes?|detests?|loathes?|can'?t stand|(?:i|we) (?:don'?t |do not )?like|not a fan|annoy\\w*|bothers?|drives? me
+      `prefer\\w*|(?:i|we)(?:'d| would) rather|hates?|dislikes?|detests?|loathes?|can'?t stand|(?:i|we) (?:don'?t |do not )?like|not a fan|would be (?:great|nice|good|best) if|appreciate it if|works? (?:best|better)|for (?:me|us)(?=[.,]|$)|annoy\\w*|bothers?|drives? me
       allerg\\w+|intoleran\\w+|vegan|vegetarian|kosher|halal|c(?:o)?eliac|diabet\\w+|pregnant|\\w*blind|deaf|dyslexi\\w+|wheelchair|screen reader|\\w*phobi\\w+|sober|afraid of|scared of|terrified`,
       '喜欢|讨厌|偏好|习惯|受不了|过敏|忌口|吃素|素食|不吃|不喝|清真|怀孕|色盲|アレルギー|苦手|嫌い|알레르기|싫어',
     ),
@@ -94,12 +100,12 @@ export const STANDING: Cue[] = [
       '保持|尽量|(?:^|[请,都])用|按照?',
     ),
   ],
-  // Generic reference.
+  [0.8, GENERIC],
   [
-    0.7,
+    0.5,
     anyOf(
-      'all|every\\w*|any(?:thing|one|where)?|each|(?:week|mon|tues|wednes|thurs|fri|satur|sun)days|weekends',
-      '所有|全部|凡是|都|每|すべて|全て|모든',
+      'all|(?:week|mon|tues|wednes|thurs|fri|satur|sun)days|weekends|mornings|evenings|nights|here(?=[.,]|$)',
+      '都',
     ),
   ],
   // A state of the speaker or their world, in the simple present.

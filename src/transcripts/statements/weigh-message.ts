@@ -15,7 +15,7 @@ export interface ReadMessage {
 }
 
 const SETTING = { plain: 0, item: -0.6, heading: -2, quote: -2 };
-const NOVELTY = 2.4;
+const NOVELTY = 2.8;
 /** Words that lean on the sentence before. */
 const LEANS_BACK = anyOf(
   `^(?:so|therefore|hence|otherwise|that|this|it|they|he|she|those|these|same|which|because|not even|except|unless)
@@ -68,7 +68,7 @@ export function weighMessage(read: ReadMessage, overall: WordCounts): Weighed[] 
     if (sentence.setting !== 'item') leadIn = undefined;
     const withSetting = (span: Weighed): Weighed => {
       const words = span === whole ? sentence.words : topicWords(span.text);
-      const bare = words.size === 0 || (words.size === 1 && span.evidence < 0) ? -2.5 : 0;
+      const bare = words.size === 0 || (words.size === 1 && span.evidence < 0) ? -2 : 0;
       const around = speaker + SETTING[sentence.setting] + NOVELTY * (novelty(words, inMessage, overall) - 0.4);
       return { ...span, evidence: span.evidence + around + bare };
     };

@@ -1,6 +1,6 @@
-import { ASKING, PASSING } from './passing-cues.ts';
+import { ASKING, ONE_OFF, PASSING } from './passing-cues.ts';
 import { clausesOf, type Span, stretch } from './sentences.ts';
-import { type Cue, PERSISTENCE, PROHIBITION, STANDING } from './standing-cues.ts';
+import { type Cue, GENERIC, PERSISTENCE, PROHIBITION, STANDING } from './standing-cues.ts';
 import { plain, spokenLength } from './words.ts';
 
 export interface Weighed extends Span {
@@ -11,8 +11,15 @@ export interface Weighed extends Span {
 /** A plain statement with no cue either way is a little less likely than not to matter later. */
 const PRIOR = -1;
 const QUESTION = -3.5;
-/** A part of a sentence is mostly background to the rest of it. */
-const FRAGMENT = -1;
+const DEED = -1.8;
+/** A part of a sentence is often background to the rest, and more so if a conjunction ties it on. */
+const FRAGMENT = { free: -0.4, tied: -1.2 };
+const TIED =
+  /^\(?(?:and|so|or|like|which|who|where|considering|given|since|because|as|with|including|especially|such|\w+ing)\b/i;
+/** "Could you stop using emojis?" only looks like a question. */
+const POLITE = /\b(?:(?:can|could|would|will) (?:you|we)|is it (?:ok|okay|possible))\b|能不能|可以.*吗|好吗|行吗/;
+const LASTING_MANNER =
+  /\b(?:you|we) (?:please |just |try to )?(?:keep|stick|stay|use|leave|call me|mind|remember)\b|\b(?:everything|everywhere|every|each)\b|好吗|行吗/;
 /** Up to this length a sentence is quoted whole, so that no condition is cut from its rule. */
 const SHORT = 200;
 
@@ -20,26 +27,27 @@ function sum(cues: Cue[], text: string): number {
   return cues.reduce((total, [weight, pattern]) => (pattern.test(text) ? total + weight : total), 0);
 }
 
-function evidenceOf(text: string, isQuestion: boolean): number {
-  const words = plain(text);
-  // "Could you stop using emojis?" only looks like a question.
-  const isPoliteRule = /\b(?:can|could|would|will) (?:you|we)\b/.test(words) && isRuleLike(words);
-  // Cues pile up by chance in a long text.
-  const dilution = Math.min(1, Math.sqrt(120 / spokenLength(text)));
-  const mood = isQuestion && !isPoliteRule ? QUESTION : 0;
-  return PRIOR + mood + sum(STANDING, words) * dilution + sum(PASSING, words);
+/** Signs of a passing remark come together, so all but the strongest count little. */
+function passingEvidence(words: string, isDeed: boolean): number {
+  const weights = [isDeed ? DEED : 0, ...PASSING.flatMap(([weight, pattern]) => (pattern.test(words) ? weight : []))];
+  return 0.6 * Math.min(...weights) + 0.4 * weights.reduce((total, weight) => total + weight);
 }
 
-function isRuleLike(words: string): boolean {
-  return (
-    PROHIBITION.test(words) ||
-    PERSISTENCE.test(words) ||
-    /\b(?:you|we) (?:please )?(?:keep|stick|call me)\b/.test(words)
-  );
+function evidenceOf(text: string, isQuestion: boolean): number {
+  const words = plain(text);
+  const isRule = PROHIBITION.test(words) || PERSISTENCE.test(words);
+  const asks = isQuestion && !(POLITE.test(words) && (isRule || LASTING_MANNER.test(words)));
+  const isDeed = ONE_OFF.test(words) && !isRule && !GENERIC.test(words);
+  // Cues pile up by chance in a long text.
+  const dilution = Math.min(1, Math.sqrt(120 / spokenLength(text)));
+  return PRIOR + (asks ? QUESTION : 0) + sum(STANDING, words) * dilution + passingEvidence(words, isDeed);
 }
 
 export function isQuestion(sentence: string): boolean {
-  return /[?？][!"'”)*]{0,3}$/.test(sentence) || (!/[.。!！]$/.test(sentence) && ASKING.test(plain(sentence)));
+  if (/[?？][!"'”)*]{0,3}$/.test(sentence)) return true;
+  return (
+    !/[.。!！]$/.test(sentence) && clausesOf({ text: sentence, start: 0 }).some(({ text }) => ASKING.test(plain(text)))
+  );
 }
 
 /** The stretches of a sentence that neither ask nor narrate. */
@@ -48,15 +56,15 @@ function statingRuns(text: string, sentence: Span): Span[] {
   const runs: Span[] = [];
   let first: Span | undefined;
   let isAsking = false;
-  for (const [index, clause] of clauses.entries()) {
+  for (const clause of clauses) {
     const words = plain(clause.text);
     // A question runs on over its commas, unless a rule breaks in.
     isAsking = ASKING.test(words) || words.endsWith('?') || (isAsking && sum(STANDING, words) < 1.5);
-    if (isAsking || sum(PASSING, words) < 0) first = undefined;
+    if (isAsking || sum(PASSING, words) < -1 || (ONE_OFF.test(words) && !GENERIC.test(words))) first = undefined;
     else {
       if (first) runs.pop();
       first ??= clause;
-      runs.push(stretch(text, first, clauses[index] ?? clause));
+      runs.push(stretch(text, first, clause));
     }
   }
   return runs.filter((run) => run.text !== sentence.text);
@@ -66,7 +74,7 @@ function statingRuns(text: string, sentence: Span): Span[] {
 export function weighSentence(text: string, sentence: Span): { whole: Weighed; parts: Weighed[] } {
   const evidence = evidenceOf(sentence.text, isQuestion(sentence.text));
   const parts = statingRuns(text, sentence)
-    .map((run) => ({ ...run, evidence: evidenceOf(run.text, false) + FRAGMENT }))
+    .map((run) => ({ ...run, evidence: evidenceOf(run.text, false) + FRAGMENT[TIED.test(run.text) ? 'tied' : 'free'] }))
     .filter((run) => run.evidence > evidence);
   return { whole: { text: sentence.text, start: sentence.start, evidence }, parts };
 }
