@@ -46,7 +46,12 @@ export async function loadModel(options: LoadOptions): Promise<RunModel> {
       model_file_name: basename(onnx, '.onnx'),
       // With fp32 the library takes the file name as it is, whatever the file's real precision.
       dtype: 'fp32',
-      session_options: { intraOpNumThreads: threads, interOpNumThreads: 1 },
+      session_options: {
+        intraOpNumThreads: threads,
+        interOpNumThreads: 1,
+        // A thread that spins while it waits takes the core from queries, and from the thread that it waits for.
+        extra: { session: { intra_op: { allow_spinning: '0' } } },
+      },
     });
     return async function* (texts, question) {
       for (const indexes of batchesByLength(texts)) {

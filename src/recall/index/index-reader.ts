@@ -20,6 +20,7 @@ export interface SearchScope {
 }
 
 const PASSAGE_COLUMNS = ['entry', 'start', 'stop', 'wording'];
+const PROBED_PARTITIONS = 32;
 
 function toMatches(rows: ArrowTable, scoreColumn: string, toScore: (value: number) => number): PassageMatch[] {
   if (rows.numRows === 0) return [];
@@ -73,13 +74,10 @@ export class IndexReader {
 
   async matchVector(vector: Float32Array, { table, filter, limit }: SearchScope): Promise<PassageMatch[]> {
     const rows = await this.#read(table, (opened) => {
-      const query = opened
-        .vectorSearch(vector)
-        .distanceType('dot')
-        .minimumNprobes(20)
-        .maximumNprobes(0)
-        .refineFactor(2);
-      if (filter) query.where(filter);
+      // The index's one-bit codes only shortlist. Refining scores the shortlist by the real vectors.
+      const query = opened.vectorSearch(vector).distanceType('dot').nprobes(PROBED_PARTITIONS).refineFactor(1);
+      // What passes a filter may lie in any partition. Zero lifts the limit.
+      if (filter) query.where(filter).maximumNprobes(0);
       return query
         .select([...PASSAGE_COLUMNS, '_distance'])
         .limit(limit)

@@ -1,4 +1,4 @@
-import { type Connection, Index, type Table } from '@lancedb/lancedb';
+import { type Connection, Index, type IndexConfig, type Table } from '@lancedb/lancedb';
 import type { Table as ArrowTable } from 'apache-arrow';
 import type { IndexStage } from '../../archive/schema.ts';
 
@@ -6,11 +6,25 @@ import type { IndexStage } from '../../archive/schema.ts';
 const MIN_INDEXED_VECTORS = 2000;
 /** Partitions that were fitted to a table this many times smaller are too few, and too large. */
 const REFIT_GROWTH = 3;
+/** From this size on, a filter on these columns needs an index to be quick. */
+const FILTER_INDEXES = { fromRows: 50_000, columns: ['created', 'session'] };
 
 /** Terms arrive ready-made, so LanceDB only splits them on spaces. */
 function keywordIndex(): Index {
   const off = { stem: false, removeStopWords: false, asciiFolding: false, lowercase: false, withPosition: false };
   return Index.fts({ baseTokenizer: 'whitespace', maxTokenLength: 400, ...off });
+}
+
+async function searchIndexOf(table: Table): Promise<IndexConfig | undefined> {
+  return (await table.listIndices()).find(({ columns }) => !FILTER_INDEXES.columns.includes(String(columns[0])));
+}
+
+async function indexFilters(table: Table): Promise<void> {
+  if ((await table.countRows()) < FILTER_INDEXES.fromRows) return;
+  const indexed = (await table.listIndices()).flatMap(({ columns }) => columns);
+  for (const column of FILTER_INDEXES.columns) {
+    if (!indexed.includes(column)) await table.createIndex(column, { config: Index.btree() });
+  }
 }
 
 export interface TableShape {
@@ -43,13 +57,13 @@ export class TableWriter {
     if (staleKeys.length > 0) await table.delete(`entry in (${staleKeys.join(',')})`);
     if (rows.numRows > 0) await table.add(rows);
     // Keyword search needs its index to exist, even if most rows are not in it yet.
-    if (this.#stage === 'keywords' && (await table.listIndices()).length === 0) await this.#buildIndex(table);
+    if (this.#stage === 'keywords' && !(await searchIndexOf(table))) await this.#buildIndex(table);
   }
 
   async shape(): Promise<TableShape> {
     const table = await this.#open();
     if (!table) return { rows: 0, tailRows: 0, files: 0 };
-    const [{ numRows, fragmentStats }, [index]] = await Promise.all([table.stats(), table.listIndices()]);
+    const [{ numRows, fragmentStats }, index] = await Promise.all([table.stats(), searchIndexOf(table)]);
     const tailRows = index ? ((await table.indexStats(index.name))?.numUnindexedRows ?? 0) : numRows;
     return { rows: numRows, tailRows, files: fragmentStats.numFragments };
   }
@@ -71,13 +85,14 @@ export class TableWriter {
   async merge(keepFrom = new Date(0)): Promise<void> {
     const table = await this.#open();
     if (!table) return;
-    const [index] = await table.listIndices();
+    const index = await searchIndexOf(table);
     const fittedRows = Number(index?.name.split('_')[1] ?? 0);
     if (this.#stage === 'vectors' && (await table.countRows()) >= fittedRows * REFIT_GROWTH) {
       if (index) await table.dropIndex(index.name);
       await this.#buildIndex(table);
     }
     await table.optimize({ cleanupOlderThan: keepFrom });
+    await indexFilters(table);
   }
 
   /** Writes every row and the index anew. Deleting only marks rows, and merging leaves most of them on disk. */
@@ -88,6 +103,7 @@ export class TableWriter {
     await table.update({ valuesSql: { entry: 'entry' } });
     await table.optimize();
     await this.#buildIndex(table);
+    await indexFilters(table);
   }
 
   /** Removes the files of all versions but the latest. No other process writes, so unfinished files are garbage too. */
