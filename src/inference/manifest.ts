@@ -24,6 +24,7 @@ const manifestSchema = z.discriminatedUnion('task', [
     similarity: z.strictObject({ unrelated: z.number(), same: z.number() }).default({ unrelated: 0.1, same: 0.85 }),
   }),
   z.strictObject({ task: z.literal('reranking'), ...common }),
+  z.strictObject({ task: z.literal('entailment'), ...common }),
 ]);
 
 export type Manifest = z.infer<typeof manifestSchema> & { name: string };
