@@ -77,7 +77,7 @@ export async function* toImportSteps(
   }
 }
 
-/** Roughly the memory that a step takes. */
+/** Roughly what a step costs to hold and to store, in bytes of content. */
 export function sizeOf(step: ImportStep): number {
-  return 500 + (step.type === 'message' ? step.message.content.length : 0);
+  return 1200 + (step.type === 'message' ? step.message.content.length : 0);
 }

@@ -69,6 +69,7 @@ export class Importer {
         // The worker reads on while this batch is stored.
         const next = this.#worker.call('next', path);
         next.catch(() => {});
+        await index.searches.giveWay();
         writer.write(steps);
         if (spaceKey) index.wake(spaceKey);
         steps = await next;

@@ -17,7 +17,9 @@ export async function recall(app: App, space: string, request: RecallRequest): P
   const matchMeaning = meaningMatcher(app, spaceKey, query.topic, warnings);
   const rerank = request.mode === 'best' ? rerankerFor(app, query.topic, warnings) : undefined;
   const found = spaceKey
-    ? await search(app.db, app.index, { spaceKey, query, filter, limit, matchMeaning, rerank, explain })
+    ? await app.index.searches.during(() =>
+        search(app.db, app.index, { spaceKey, query, filter, limit, matchMeaning, rerank, explain }),
+      )
     : [];
   const { time } = query;
   const result: RecallResult = {

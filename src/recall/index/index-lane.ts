@@ -4,11 +4,13 @@ import type { Database } from '../../archive/database.ts';
 import { claimBatch, completeBatch, countTasks, edgeTask } from '../../archive/index-queue.ts';
 import type { IndexStage } from '../../archive/schema.ts';
 import { messageOf, Problem } from '../../support/problem.ts';
+import type { RightOfWay } from '../../support/right-of-way.ts';
 import type { TableKeeper } from './table-keeper.ts';
 
 export interface LaneOptions {
   db: Database;
   stage: IndexStage;
+  searches: RightOfWay;
   keeperOf: (spaceKey: number) => TableKeeper;
   /** Resolves when this lane may take its next batch of a space. */
   giveWay?: (spaceKey: number) => Promise<void>;
@@ -145,7 +147,7 @@ export class IndexLane {
   }
 
   async #work(spaceKey: number): Promise<void> {
-    const { db, stage, keeperOf, giveWay, onDrained } = this.#options;
+    const { db, stage, keeperOf, searches, giveWay, onDrained } = this.#options;
     const keeper = keeperOf(spaceKey);
     const hasTasks = (): boolean => edgeTask(db, spaceKey, stage, 'first') !== undefined;
     // To the back of the line, so that one space's import does not hold up the others.
@@ -158,8 +160,10 @@ export class IndexLane {
       erasure.done = requested;
     } else if (hasTasks()) {
       await giveWay?.(spaceKey);
+      await searches.giveWay();
       const batch = claimBatch(db, spaceKey, stage, BATCH_LIMITS[stage]);
       await keeper.write(batch);
+      await searches.giveWay();
       completeBatch(db, batch);
       await keeper.show(hasTasks());
       if (keeper.hasGarbage) this.#toClean.add(keeper);

@@ -5,6 +5,7 @@ import { type IndexStage, indexStages } from '../../archive/schema.ts';
 import { listSpaces } from '../../archive/spaces.ts';
 import type { ManifestFor } from '../../inference/manifest.ts';
 import type { DownloadProgress } from '../../inference/model-files.ts';
+import { RightOfWay } from '../../support/right-of-way.ts';
 import { WorkerProcess } from '../../support/worker-process.ts';
 import { IndexLane } from './index-lane.ts';
 import { IndexReader } from './index-reader.ts';
@@ -28,6 +29,8 @@ const READ_CACHE_MEGABYTES = 512;
 /** The index of every space. It is read in this process, and written by a worker that gives way to queries. */
 export class SearchIndex {
   readonly reader: IndexReader;
+  /** Searches go before indexing and importing. */
+  readonly searches = new RightOfWay();
   readonly lanes: Record<IndexStage, IndexLane>;
   readonly #options: SearchIndexOptions;
   readonly #connection: Connection;
@@ -63,12 +66,14 @@ export class SearchIndex {
     const keywords = new IndexLane({
       db,
       onError,
+      searches: this.searches,
       stage: 'keywords',
       keeperOf: (key) => this.#keeperOf(key, 'keywords'),
     });
     const vectors = new IndexLane({
       db,
       onError,
+      searches: this.searches,
       stage: 'vectors',
       keeperOf: (key) => this.#keeperOf(key, 'vectors'),
       giveWay: (key) => keywords.settled(key),
