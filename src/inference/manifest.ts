@@ -25,7 +25,6 @@ const manifestSchema = z.discriminatedUnion('task', [
   }),
   z.strictObject({ task: z.literal('reranking'), ...common }),
   z.strictObject({ task: z.literal('entailment'), ...common }),
-  z.strictObject({ task: z.literal('entailment'), ...common }),
 ]);
 
 export type Manifest = z.infer<typeof manifestSchema> & { name: string };
