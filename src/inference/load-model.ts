@@ -1,6 +1,12 @@
 import { basename, dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { AutoModel, AutoTokenizer, type PreTrainedTokenizer, type Tensor } from '@huggingface/transformers';
+import {
+  AutoModel,
+  AutoTokenizer,
+  type PreTrainedModel,
+  type PreTrainedTokenizer,
+  type Tensor,
+} from '@huggingface/transformers';
 import { messageOf, Problem } from '../support/problem.ts';
 import type { Manifest } from './manifest.ts';
 import { type DownloadProgress, ensureModelFiles, type ModelLocation } from './model-files.ts';
@@ -25,17 +31,21 @@ const BATCH_CHARACTERS = 2400;
 const MAX_BATCH = 16;
 
 /** Texts of like length go together, so that little of a batch is padding. */
-function* batchesByLength(texts: string[]): Generator<number[]> {
-  const lengthOf = (index: number): number => texts[index]?.length ?? 0;
-  const longestFirst = texts.map((_, index) => index).sort((a, b) => lengthOf(b) - lengthOf(a));
-  for (let start = 0; start < texts.length; ) {
+export async function* batchesByLength(lengths: number[]): AsyncGenerator<number[]> {
+  const lengthOf = (index: number): number => lengths[index] ?? 0;
+  const longestFirst = lengths.map((_, index) => index).sort((a, b) => lengthOf(b) - lengthOf(a));
+  for (let start = 0; start < lengths.length; ) {
     const size = Math.min(MAX_BATCH, Math.ceil(BATCH_CHARACTERS / (lengthOf(Number(longestFirst[start])) + 1)));
     yield longestFirst.slice(start, start + size);
     start += size;
+    // Inference blocks this thread, so other calls get their turn here.
+    await setImmediate();
   }
 }
 
-export async function loadModel(options: LoadOptions): Promise<RunModel> {
+export async function openModel(
+  options: LoadOptions,
+): Promise<{ tokenizer: PreTrainedTokenizer; model: PreTrainedModel }> {
   const { manifest, threads, onDownload } = options;
   try {
     const { root, onnx } = await ensureModelFiles(options, onDownload);
@@ -53,22 +63,7 @@ export async function loadModel(options: LoadOptions): Promise<RunModel> {
         extra: { session: { intra_op: { allow_spinning: '0' } } },
       },
     });
-    return async function* (texts, question) {
-      for (const indexes of batchesByLength(texts)) {
-        const batch = indexes.map((index) => String(texts[index]));
-        const limits = { padding: true, truncation: true, max_length: manifest.maxTokens };
-        const inputs =
-          question === undefined
-            ? tokenizer(batch, limits)
-            : tokenizer(
-                batch.map(() => question),
-                { ...limits, text_pair: batch },
-              );
-        yield { indexes, inputs, outputs: await model(inputs) };
-        // Inference blocks this thread, so other calls get their turn here.
-        await setImmediate();
-      }
-    };
+    return { tokenizer, model };
   } catch (error) {
     throw new Problem(
       503,
@@ -76,4 +71,22 @@ export async function loadModel(options: LoadOptions): Promise<RunModel> {
         'or name a folder that holds it with --model-dir.',
     );
   }
+}
+
+export async function loadModel(options: LoadOptions): Promise<RunModel> {
+  const { tokenizer, model } = await openModel(options);
+  const limits = { padding: true, truncation: true, max_length: options.manifest.maxTokens };
+  return async function* (texts, question) {
+    for await (const indexes of batchesByLength(texts.map((text) => text.length))) {
+      const batch = indexes.map((index) => String(texts[index]));
+      const inputs =
+        question === undefined
+          ? tokenizer(batch, limits)
+          : tokenizer(
+              batch.map(() => question),
+              { ...limits, text_pair: batch },
+            );
+      yield { indexes, inputs, outputs: await model(inputs) };
+    }
+  };
 }

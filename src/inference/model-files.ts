@@ -62,10 +62,10 @@ export async function ensureModelFiles(
     await writeWhole(join(root, file), download(manifest, file, file === manifest.weights ? onDownload : undefined));
   }
   if (!existsSync(join(root, onnx))) {
-    const { bertToOnnx } = await import('./convert/bert-to-onnx.ts');
+    const { checkpointToOnnx } = await import('./convert/checkpoint-to-onnx.ts');
     const config = JSON.parse(await readFile(join(root, 'config.json'), 'utf8'));
-    const output = manifest.task === 'embedding' ? 'last_hidden_state' : 'logits';
-    await writeWhole(join(root, onnx), [bertToOnnx(await readFile(join(root, manifest.weights)), config, output)]);
+    const checkpoint = await readFile(join(root, manifest.weights));
+    await writeWhole(join(root, onnx), [checkpointToOnnx(checkpoint, config, manifest.task)]);
   }
   return { root, onnx };
 }

@@ -1,4 +1,5 @@
 import { WorkerProcess } from '../support/worker-process.ts';
+import type { EntailmentPair } from './entailer.ts';
 import type { Manifest } from './manifest.ts';
 import type { DownloadProgress, ModelLocation } from './model-files.ts';
 import type { QueryWorkerApi } from './query-worker.ts';
@@ -14,7 +15,13 @@ export class QueryModel<Kind extends Manifest> {
 
   constructor(location: ModelLocation<Kind>, onDownload: (progress: DownloadProgress) => void) {
     this.manifest = location.manifest;
-    this.#worker = new WorkerProcess({ script: 'inference/query-worker.js', setup: location, onEvent: onDownload });
+    this.#worker = new WorkerProcess({
+      script: 'inference/query-worker.js',
+      setup: location,
+      // An audit is long and its model is large, so it gives way to recall and returns its memory.
+      background: location.manifest.task === 'entailment',
+      onEvent: onDownload,
+    });
   }
 
   embed(texts: string[], as: 'query' | 'passage'): Promise<Float32Array> {
@@ -23,6 +30,10 @@ export class QueryModel<Kind extends Manifest> {
 
   rerank(query: string, passages: string[]): Promise<Float32Array> {
     return this.#attempt(() => this.#worker.call('rerank', query, passages));
+  }
+
+  entail(pairs: EntailmentPair[]): Promise<Float32Array> {
+    return this.#attempt(() => this.#worker.call('entail', pairs));
   }
 
   close(): Promise<void> {

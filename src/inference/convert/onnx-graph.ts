@@ -8,7 +8,8 @@ const SCHEMA = `syntax = "proto2";
     repeated Value inputs = 11; repeated Value outputs = 12; }
   message Node { repeated string inputs = 1; repeated string outputs = 2; optional string op = 4;
     repeated Attribute attributes = 5; optional string domain = 7; }
-  message Attribute { optional string name = 1; optional float f = 2; optional int64 i = 3; optional int32 type = 20; }
+  message Attribute { optional string name = 1; optional float f = 2; optional int64 i = 3;
+    repeated int64 ints = 8; optional int32 type = 20; }
   message Tensor { repeated int64 dims = 1; optional int32 type = 2; optional string name = 8; optional bytes raw = 9; }
   message Value { optional string name = 1; optional Type type = 2; }
   message Type { optional TensorType tensor = 1; }
@@ -16,9 +17,25 @@ const SCHEMA = `syntax = "proto2";
   message Shape { repeated Dimension dims = 1; }
   message Dimension { optional string name = 2; }`;
 
-export const elementTypes = { Float32Array: 1, Int8Array: 3, Int32Array: 6, BigInt64Array: 7 } as const;
-const attributeTypes = { float: 1, int: 2 };
+export const elementTypes = {
+  Float32Array: 1,
+  Uint8Array: 2,
+  Int8Array: 3,
+  Int32Array: 6,
+  BigInt64Array: 7,
+  boolean: 9,
+} as const;
+const attributeTypes = { float: 1, int: 2, ints: 7 };
 const CONTRIB = 'com.microsoft';
+
+type Attributes = Record<string, number | number[]>;
+
+function attribute([name, value]: [string, Attributes[string]]): object {
+  if (Array.isArray(value)) return { name, ints: value, type: attributeTypes.ints };
+  return Number.isInteger(value)
+    ? { name, i: value, type: attributeTypes.int }
+    : { name, f: value, type: attributeTypes.float };
+}
 
 /** Builds an ONNX model. Values are referred to by name. */
 export class OnnxGraph {
@@ -32,7 +49,10 @@ export class OnnxGraph {
     return name;
   }
 
-  constant(data: Float32Array | Int8Array | BigInt64Array, dims: number[] = [data.length]): string {
+  constant(
+    data: Float32Array | Uint8Array | Int8Array | Int32Array | BigInt64Array,
+    dims: number[] = [data.length],
+  ): string {
     const name = `v${this.#names++}`;
     const raw = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
     this.#graph.constants.push({ name, dims, type: elementTypes[data[Symbol.toStringTag]], raw });
@@ -44,21 +64,17 @@ export class OnnxGraph {
   }
 
   /** Adds an operator and returns its output. `ms.` marks one of ONNX Runtime's own. */
-  add(op: string, inputs: string[], attributes: Record<string, number> = {}): string {
+  add(op: string, inputs: string[], attributes: Attributes = {}): string {
     return String(this.addMany(op, inputs, [`v${this.#names++}`], attributes)[0]);
   }
 
-  addMany(op: string, inputs: string[], outputs: string[], attributes: Record<string, number> = {}): string[] {
+  addMany(op: string, inputs: string[], outputs: string[], attributes: Attributes = {}): string[] {
     this.#graph.nodes.push({
       op: op.replace('ms.', ''),
       domain: op.startsWith('ms.') ? CONTRIB : '',
       inputs,
       outputs,
-      attributes: Object.entries(attributes).map(([name, value]) =>
-        Number.isInteger(value)
-          ? { name, i: value, type: attributeTypes.int }
-          : { name, f: value, type: attributeTypes.float },
-      ),
+      attributes: Object.entries(attributes).map(attribute),
     });
     return outputs;
   }
