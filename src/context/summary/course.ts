@@ -1,6 +1,7 @@
 import { findRequests } from '../../transcripts/statements/find-requests.ts';
 import { spokenText } from '../../transcripts/statements/statement.ts';
 import { plain, shareIn, topicWords } from '../../transcripts/statements/words.ts';
+import { isNarration } from './excerpt.ts';
 import type { Line, Quoter } from './quoter.ts';
 import type { Original } from './types.ts';
 
@@ -23,18 +24,20 @@ export function* courseLines(quoter: Quoter, covered: Original[], tokens: number
     .map((request, index) => ({ ...request, end: requests[index + 1]?.position ?? covered.length }))
     .filter(({ isSubstantial }) => isSubstantial);
   const stretch = Math.max(1, Math.min(4, tokens / TURN_TOKENS / turns.length));
-  const replies = ({ position, end }: { position: number; end: number }): number[] =>
-    covered
-      .slice(position, end)
-      .flatMap((one, at) => (one.role === 'assistant' && spokenText(one) ? position + at : []));
+  const repliesIn = (start: number, end: number): number[] =>
+    covered.slice(start, end).flatMap((message, at) => {
+      const text = message.role === 'assistant' ? spokenText(message) : '';
+      return text === '' || isNarration(text) ? [] : start + at;
+    });
   for (const index of spreadOut(turns.length)) {
     const turn = turns[index];
     if (!turn) continue;
-    yield* quoter.message(turn.position, 170 * stretch);
-    for (const position of replies(turn).slice(-1)) yield* quoter.message(position, 170 * stretch);
+    yield* quoter.message(turn.position, 230 * stretch);
+    const outcome = repliesIn(turn.position, turn.end).at(-1);
+    if (outcome !== undefined) yield* quoter.message(outcome, 150 * stretch);
   }
   // With room to spare, as after one request and a long tool loop, the steps between tell the story.
-  const between = replies({ position: 0, end: covered.length });
+  const between = repliesIn(0, covered.length);
   for (const index of spreadOut(between.length)) yield* quoter.message(between[index] ?? 0, 200);
 }
 

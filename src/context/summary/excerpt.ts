@@ -7,18 +7,50 @@ const FILLER = anyOf(
   `^(?:sure|certainly|absolutely|of course|great|perfect|excellent|good|you'?re (?:absolutely )?(?:right|welcome))(?=[!.,]| question)|let me know|feel free|hope this|happy to|by following these|let'?s (?:break|go through|walk|dive)|here(?:'s| is| are) (?:an?|some|how|the)`,
   '当然可以|没问题|不客气|希望.{0,12}帮|随时',
 );
+/** True of anything, and so of no use to whoever carries on. */
+const PLATITUDE = anyOf(
+  `(?:is|are|be) (?:an? )?(?:\\w+ly )?(?:crucial|essential|great|good|excellent|powerful|valuable|wise|challenging|important)|can (?:\\w+ly|help|enrich)|great (?:job|to hear)|good (?:question|catch|call)`,
+  '非常重要|很好的|至关重要',
+);
 const OUTCOME = anyOf(
   'done|fixed|added|created|implemented|removed|merged|pushed|committed|pass(?:es|ed|ing)?|fail(?:s|ed|ing)|found|next|remaining|recommend|because|result|answer|therefore',
   '完成|修复|通过|失败|建议|因为|结论|下一步',
 );
 
+/** Says what the speaker is about to do, and is overtaken by the next message. */
+const NARRATION =
+  /\blet me (?!know)|^(?:(?:now|next|first|ok|okay|good|great),? )?(?:let's|i'll|i need to|i'm going to)\b|^now .*:$|^(?:让我|现在我来|接下来我)/;
+/** An excerpt is picked from this many times its length at each end of the message, unless a topic is looked for. */
+const EDGE = 3;
+
+export function isNarration(text: string): boolean {
+  return (
+    text.length < 300 &&
+    sentencesOf(text)
+      .slice(-1)
+      .some((last) => NARRATION.test(plain(last.text)))
+  );
+}
+
 function salience(sentence: Sentence, index: number, topic: ReadonlySet<string>): number {
   const words = plain(sentence.text);
-  const about = topicWords(sentence.text);
-  const form = (sentence.setting === 'heading' ? -1 : 0) + (/[:：]\**$/.test(words) ? -1 : 0);
-  const isFiller = FILLER.test(words) || PLEASANTRY.test(words);
-  const substance = Math.min(1, about.size / 6) + (/\d|`/.test(words) ? 0.3 : 0) + (OUTCOME.test(words) ? 0.6 : 0);
-  return 1.2 / (1 + index / 2) + form + substance + 2 * shareIn(topic, about) - (isFiller ? 2 : 0);
+  const form = (sentence.setting === 'heading' ? -1 : 0) + (/:\**$/.test(words) ? -1.2 : 0);
+  const isFiller = FILLER.test(words) || PLEASANTRY.test(words) || PLATITUDE.test(words);
+  const substance =
+    Math.min(1, spokenLength(words) / 60) + (/\d|`/.test(words) ? 0.3 : 0) + (OUTCOME.test(words) ? 0.6 : 0);
+  const onTopic = topic.size > 0 ? 3 * shareIn(topic, topicWords(words)) : 0;
+  return 1.2 / (1 + index / 2) + form + substance + onTopic - (isFiller ? 2 : 0);
+}
+
+/** A message says what it is about at its start, and what came of it at its end. */
+function edgesOf(text: string, size: number): string {
+  if (text.length <= 2 * size) return text;
+  const prose = text
+    .split('```')
+    .filter((_, index) => index % 2 === 0)
+    .join('\n');
+  const [headEnd, tailStart] = [prose.indexOf('\n', size), prose.lastIndexOf('\n', prose.length - size)];
+  return headEnd >= 0 && headEnd < tailStart ? prose.slice(0, headEnd) + prose.slice(tailStart) : prose;
 }
 
 /** At most `length`, by `spokenLength`. */
@@ -36,15 +68,16 @@ export function excerpt(
   length: number,
   { topic, skips }: { topic: ReadonlySet<string>; skips: (sentence: string) => boolean },
 ): string {
-  const sentences = sentencesOf(text);
+  const sentences = sentencesOf(topic.size > 0 ? text : edgesOf(text, length * EDGE));
   const ranked = sentences
     .map((sentence, index) => ({ text: sentence.text, index, salience: salience(sentence, index, topic) }))
-    .filter((sentence) => !skips(sentence.text))
     .sort((a, b) => b.salience - a.salience);
   const taken: typeof ranked = [];
   let left = length;
   for (const sentence of ranked) {
-    if (taken.length > 0 && (spokenLength(sentence.text) > left || sentence.salience < 0)) continue;
+    const isWanted =
+      taken.length === 0 ? sentence.salience > -0.5 : spokenLength(sentence.text) <= left && sentence.salience > 0.5;
+    if (!isWanted || skips(sentence.text)) continue;
     taken.push({ ...sentence, text: clip(sentence.text, length) });
     left -= spokenLength(sentence.text);
   }

@@ -1,10 +1,11 @@
+import { safeCut } from '../../support/text.ts';
 import { findDecisions } from '../../transcripts/statements/find-decisions.ts';
 import { findOpenQuestions, findPutOff, findTodos } from '../../transcripts/statements/find-open-work.ts';
 import { findToolSteps, stillFailing, type ToolStep } from '../../transcripts/statements/find-tool-steps.ts';
 import { spokenText } from '../../transcripts/statements/statement.ts';
 import type { CountText } from '../tokens/counter.ts';
 import { courseLines, topicLines } from './course.ts';
-import { clip } from './excerpt.ts';
+import { clip, isNarration } from './excerpt.ts';
 import { type Line, Quoter } from './quoter.ts';
 import { type Section, Sections } from './sections.ts';
 import type { Original } from './types.ts';
@@ -25,16 +26,23 @@ const MAX_MISSES = 5;
 
 /** The last things said, newest first. The last reply and the request behind it get the most room. */
 function* latestWords(quoter: Quoter, covered: Original[], tokens: number): Generator<Line> {
-  const spoken = [...covered.entries()].slice(-RECENT).filter(([, message]) => spokenText(message) !== '');
+  const spoken = [...covered.entries()].filter(([, message]) => spokenText(message) !== '').slice(-RECENT);
   const request = spoken.findLast(([, { role }]) => role === 'user');
-  const latestFirst = new Set([...spoken.slice(-1), ...(request ? [request] : []), ...spoken.slice(-8).reverse()]);
+  const telling = spoken.filter(([, message]) => message.role === 'user' || !isNarration(spokenText(message)));
+  const latestFirst = new Set([...spoken.slice(-1), ...(request ? [request] : []), ...telling.slice(-6).reverse()]);
   for (const [index, [position]] of [...latestFirst].entries()) {
     yield* quoter.message(position, Math.max(160, Math.min(2400, (tokens * 0.7) / (1 + index))));
   }
 }
 
+/** A command says how it went in its last lines. */
+function endOf(output: string): string {
+  const start = safeCut(output, Math.max(0, output.length - 140));
+  return `${start > 0 ? '…' : ''}${clip(output.slice(start), 200)}`;
+}
+
 function stepLine({ call, output, failure, position, messageId }: ToolStep): Line {
-  const outcome = failure ? `failed: ${failure}` : clip(output ?? 'no result yet', 120);
+  const outcome = failure ? `failed: ${failure}` : output === undefined ? 'no result yet' : endOf(output.trim());
   return { order: position + 0.5, line: `- Tool ${call} → ${outcome || 'no output'} [${messageId}]` };
 }
 
@@ -53,7 +61,7 @@ export function extractiveSummary({ covered, tokens, count, instructions, alread
   const recent = Math.max(0, covered.length - RECENT);
   const steps = findToolSteps(covered.slice(recent)).map((step) => ({ ...step, position: step.position + recent }));
   const failing = stillFailing(steps).slice(-3);
-  const lastSteps = steps.slice(-4).filter((step) => !failing.includes(step));
+  const lastSteps = steps.filter((step) => !failing.includes(step) && !/^\w*(?:todo|plan)/i.test(step.call)).slice(-4);
   const todos = findTodos(covered).map(({ text, status }, order) => ({
     order,
     line: `- ${clip(`(${status}) ${text}`, 240)}`,

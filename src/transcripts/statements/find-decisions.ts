@@ -12,7 +12,7 @@ const CHOICE = anyOf(
   '决定|选定|定了|就用|就选|采用|改用|选择了|にします|ことにし|決め|결정|기로 했',
 );
 const INTENT = anyOf(
-  `(?:let'?s|i'?ll|we'?ll|i will|we will|we should) (?:just )?(?:use|keep|drop|leave|skip|move|replace|store|make|remove|split|not)|(?:i|we) (?:kept|left|used|dropped|replaced|moved|removed|reverted)|the (?:fix|solution|plan|approach|right \\w+) (?:is|was)|root cause|the (?:real )?(?:issue|problem|bug) (?:is|was)|turns out|intentional(?:ly)?|on purpose`,
+  `(?:let'?s|i'?ll|we'?ll|i will|we will|we should) (?:just )?(?:use|keep|drop|leave|skip|move|replace|store|make|remove|split|not)|(?:i|we) (?:kept|left|used|dropped|replaced|moved|removed|reverted)|the (?:fix|solution|plan|approach|right \\w+) (?:is|was)(?! \\w+ed\\b)|root cause|the (?:real )?(?:issue|problem|bug) (?:is|was)|turns out|intentional(?:ly)?|on purpose`,
   '方案是|原因是|问题在于|根本原因|我们用|我打算',
 );
 const REASON = anyOf(
@@ -20,6 +20,8 @@ const REASON = anyOf(
   '因为|由于|为了|以免|这样|原因|所以|ので|ため|때문',
 );
 const CONTRAST = anyOf('instead|rather than|over', '而不是|代わり|대신');
+/** A decision that a question only follows on from. */
+const DECIDED = /^[^?]{0,40}\b(?:i|we)(?:'ve| have)? (?:decided|chose|switched|settled)\b/;
 const TENTATIVE = anyOf(`if|maybe|might|could|whether|(?:not|n't) (?:yet )?decided`, '如果|可能|也许|还没');
 const GIVES_REASON =
   /^(?:because|since|that way|otherwise|the reason|reason:|(?:this|that|it)(?:'s| is| way| avoids| keeps| lets| means| has| gives)\b|因为|这样|原因)/;
@@ -34,13 +36,18 @@ export function findDecisions(messages: IdentifiedMessage[]): Decision[] {
     const sentences = sentencesOf(text);
     for (const [index, sentence] of sentences.entries()) {
       const words = plain(sentence.text);
-      if (!WORTH_READING.test(words) || sentence.setting === 'heading' || isQuestion(sentence.text)) continue;
+      if (
+        !WORTH_READING.test(words) ||
+        sentence.setting === 'heading' ||
+        (isQuestion(sentence.text) && !DECIDED.test(words))
+      )
+        continue;
       const next = sentences[index + 1];
       const goesOn =
         next && (words.endsWith(':') || (next.line === sentence.line && GIVES_REASON.test(plain(next.text))));
       const span =
         goesOn && next.start - sentence.start < sentence.text.length + 8 ? stretch(text, sentence, next) : sentence;
-      if (span.text.endsWith(':')) continue;
+      if (span.text.endsWith(':') || (goesOn && next.setting === 'heading')) continue;
       const hasReason = span !== sentence || REASON.test(words);
       const evidence = [
         CHOICE.test(words) ? 0.45 : 0.2,

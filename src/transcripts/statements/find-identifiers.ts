@@ -15,10 +15,14 @@ const REFERENCE =
 const NAME =
   /\b(?:[a-z]{2,30}|[A-Z][a-z]{1,30})(?:[A-Z][a-z\d]{1,30}){1,8}\b|\b[A-Za-z][A-Za-z\d]{0,30}(?:_[A-Za-z\d]{1,30}){1,8}\b(?!\.\w)|(?<=`)(?:--[a-z][\w-]{2,40}|[\w-]{2,30}\/[\w-]{3,80})(?=`)/g;
 
+/** The assistant names far more than could be listed, so only this many of the last messages count for it. */
+const RECENT = 60;
+
 /** The identifiers in what was said outside code blocks, most important first. */
 export function findIdentifiers(messages: IdentifiedMessage[]): Identifier[] {
   const found = new Map<string, Identifier>();
   for (const [position, message] of messages.entries()) {
+    if (message.role === 'assistant' && position < messages.length - RECENT) continue;
     const prose = spokenText(message)
       .split('```')
       .filter((_, index) => index % 2 === 0)

@@ -61,20 +61,19 @@ class Ledger {
   /** Returns whether `by` still has something to say. */
   apply(change: Change, by: Instruction, previous: Instruction | undefined): boolean {
     const words = new Set(searchWords(change));
-    const related = [...new Set([...words].flatMap((word) => this.#byWord.get(word) ?? []))].filter((earlier) =>
-      this.#words.has(earlier),
-    );
+    const sharing = new Set([...words].flatMap((word) => this.#byWord.get(word) ?? []));
+    const related = [...sharing].filter((earlier) => {
+      const own = this.#words.get(earlier);
+      return own && Math.max(shareIn(change.words, own), shareIn(own, words)) >= (change.isOutright ? 0.3 : 0.5);
+    });
     const [ended, ...others] = related.filter((earlier) => ends(change, earlier.text));
+    const amended = related.filter((earlier) => earlier !== ended || others.length > 0);
     if (ended && others.length === 0) {
       this.#remove(ended);
       this.withdrawn.push({ instruction: ended, by });
       by.weight = Math.max(by.weight, ended.weight);
-      if (related.length === 1 && onlyCancels(change, ended.text)) return false;
+      if (amended.length === 0 && onlyCancels(change, ended.text)) return false;
     }
-    const amended = related.filter((earlier) => {
-      const own = this.#words.get(earlier);
-      return own && Math.max(shareIn(change.words, own), shareIn(own, words)) >= (change.isOutright ? 0.3 : 0.5);
-    });
     // "Scratch that" names nothing, and is about what came just before.
     const isAboutLatest = change.words.size === 0 && change.kind === 'retraction';
     if (isAboutLatest && this.#latest && previous?.position === this.#latest.position) amended.push(this.#latest);

@@ -1,5 +1,6 @@
 import { shorten } from '../../support/text.ts';
 import { asObject, asString } from '../input/json.ts';
+import { commandsIn, patchedFiles } from './commands.ts';
 import { type IdentifiedMessage, partsOfType } from './statement.ts';
 
 export interface ToolStep {
@@ -13,7 +14,7 @@ export interface ToolStep {
   failure?: string;
 }
 
-const SUBJECT_FIELDS = ['command', 'cmd', 'file_path', 'path', 'pattern', 'query', 'url', 'description'];
+const SUBJECT_FIELDS = ['command', 'cmd', 'file_path', 'path', 'pattern', 'query', 'url'];
 const FAILED = /(?:exit(?:ed with)? code|exit_code"?):? ?[1-9]|^(?:error\b|Traceback |FAIL\b|--- FAIL|fatal:|panic:)/im;
 const SAYS_WHY = /^.*(?:error|fail|fatal|panic|exception|denied|not found|no such|cannot|undefined|错误|失败).*$/gim;
 const EDGE = 1500;
@@ -21,7 +22,9 @@ const EDGE = 1500;
 function describe(toolName: string, input: unknown): string {
   const fields = asObject(input);
   const subjects = SUBJECT_FIELDS.flatMap((field) => asString([fields[field] ?? []].flat().join(' ')) ?? []);
-  const subject = asString(input) ?? (subjects.slice(0, 2).join(' ') || JSON.stringify(fields));
+  const code = asString(input) ?? asString(fields.input) ?? '';
+  const subject =
+    patchedFiles(code).join(' ') || commandsIn(code) || subjects.slice(0, 2).join(' ') || JSON.stringify(fields);
   return `${toolName}: ${shorten(subject.slice(0, 1000).replace(/\s+/g, ' '), 200)}`;
 }
 

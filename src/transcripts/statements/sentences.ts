@@ -18,7 +18,7 @@ const FENCE = /^\s*(?:```|~~~)/;
 const LINE_MARK = /^\s*(?:(#{1,6}\s)|(>)|([-*+•]\s(?:\[.\]\s)?|\d{1,3}[.)]\s|\d{1,3}、))?\s*/;
 const SENTENCE_END = /[.!?…]["'”’)\]*_]{0,3}(?=\s|\p{sc=Han})|[。！？]{1,3}[”’」）]?/gu;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|mrs?|ms|dr|prof|st|approx|incl|cf|[ap]\.m|u\.[sk])|(?:^|\s)\.|\.\.)\.$/i;
-const CLAUSE_END = /[,;:](?=\s)|[，；：—]|\s[-–]{1,2}(?=\s)|\s(?=\()|\)(?=\s)/g;
+const CLAUSE_END = /(?<!\d),(?=\s)|,(?=\s\D)|[;:](?=\s)|[，；：—]|\s[-–]{1,2}(?=\s)|\s(?=\()|\)(?=\s)/g;
 const LOG_START =
   /^(?:\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FAIL|PASS)\b|(?:[\w.]*(?:Error|Exception)|error|fatal|warning|hint|panic|remote)(?:\[\w+\])?:|npm (?:ERR|WARN|error)|at \S+ \(|File "|Traceback|[$❯➜⎿⏺] |at async |\d+ files? changed|\S+:\d+:|@@|\+\+\+|---|diff --git)/;
 const CODE_START =
@@ -29,7 +29,7 @@ function isMachineText(text: string): boolean {
   if (/^\S*[/:]\S*$/.test(text) && !/\p{sc=Han}/u.test(text)) return true;
   if (LOG_START.test(text) || CODE_START.test(text) || /(?:[{}]|\);)$/.test(text)) return true;
   const outsideCode = text.replace(/`[^`]*`|https?:\/\/\S+/g, 'x');
-  const symbols = outsideCode.replace(/[^{}[\]=<>|\\_^│─]/g, '').length;
+  const symbols = outsideCode.match(/[{}[\]=<>|\\_^│─]/g)?.length ?? 0;
   return !/\p{L}/u.test(text) || (symbols > 3 && symbols > outsideCode.length / 10);
 }
 

@@ -11,7 +11,7 @@ export type WordCounts = Map<string, number>;
 export interface ReadMessage {
   message: Message;
   text: string;
-  sentences: (Sentence & { words: Set<string> })[];
+  sentences: (Sentence & { words: Set<string>; whole: Weighed; parts: Weighed[] })[];
 }
 
 const SETTING = { plain: 0, item: -0.6, heading: -2, quote: -2 };
@@ -23,9 +23,19 @@ const LEANS_BACK = anyOf(
   '^(?:所以|因此|否则|不然|那|这|它|他|她|だから|それ|그래서)|它',
 );
 
+/** One compaction asks twice about the same messages. */
+const readings = new WeakMap<Message, ReadMessage>();
+
 export function readMessage(message: Message): ReadMessage {
   const text = spokenText(message);
-  const sentences = sentencesOf(text).map((sentence) => ({ ...sentence, words: topicWords(sentence.text) }));
+  const known = readings.get(message);
+  if (known?.text === text) return known;
+  const sentences = sentencesOf(text).map((sentence) => ({
+    ...sentence,
+    ...weighSentence(text, sentence),
+    words: topicWords(sentence.text),
+  }));
+  readings.set(message, { message, text, sentences });
   return { message, text, sentences };
 }
 
@@ -64,7 +74,7 @@ export function weighMessage(read: ReadMessage, overall: WordCounts): Weighed[] 
   let leadIn: Weighed | undefined;
   let joined = 0;
   for (const [index, sentence] of sentences.entries()) {
-    const { whole, parts } = weighSentence(text, sentence);
+    const { whole, parts } = sentence;
     if (sentence.setting !== 'item') leadIn = undefined;
     const withSetting = (span: Weighed): Weighed => {
       const words = span === whole ? sentence.words : topicWords(span.text);

@@ -15,7 +15,7 @@ const DEED = -1.8;
 /** A part of a sentence is often background to the rest, and more so if a conjunction ties it on. */
 const FRAGMENT = { free: -0.4, tied: -1.2 };
 const TIED =
-  /^\(?(?:and|so|or|like|which|who|where|considering|given|since|because|as|with|including|especially|such|\w+ing)\b/i;
+  /^\(?(?:and|so|or|when|if|like|which|who|where|considering|given|since|because|as|with|including|especially|such|\w+ing)\b/i;
 /** "Could you stop using emojis?" only looks like a question. */
 const POLITE = /\b(?:(?:can|could|would|will) (?:you|we)|is it (?:ok|okay|possible))\b|能不能|可以.*吗|好吗|行吗/;
 const LASTING_MANNER =
@@ -67,7 +67,12 @@ function statingRuns(text: string, sentence: Span): Span[] {
       runs.push(stretch(text, first, clause));
     }
   }
-  return runs.filter((run) => run.text !== sentence.text);
+  return runs.filter(
+    // A scrap from the middle means little alone, unless something in it speaks for a rule.
+    (run) =>
+      run.text !== sentence.text &&
+      (run.start === sentence.start || !TIED.test(run.text) || sum(STANDING, plain(run.text)) > 1),
+  );
 }
 
 /** What may be quoted of one sentence of `text`: all of it, or the clauses that stand out of a long one. */

@@ -1,7 +1,9 @@
 import { stemmer } from 'stemmer';
 
-export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 const WORD = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{N}]--[${UNSPACED}]]+(?:'[a-z]+)?`, 'gv');
+const ASCII_WORD = /[a-z\d]+(?:'[a-z]+)?/g;
+const NON_ASCII = /[\u0080-\uffff]/;
 const MAX_STEMMED = 30;
 
 /** Words that shape a statement without naming what it is about. */
@@ -20,11 +22,10 @@ const LIGHT_UNSPACED =
 
 /** Lower case, with one kind of apostrophe and of space, and full-width letters as plain ones. */
 export function plain(text: string): string {
-  return text
-    .normalize('NFKC')
+  return (NON_ASCII.test(text) ? text.normalize('NFKC') : text)
     .toLowerCase()
-    .replace(/(?<=[a-z])[‘’`](?=[a-z])/g, "'")
-    .replace(/\s+/g, ' ')
+    .replace(/[‘’`](?<=[a-z].)(?=[a-z])/g, "'")
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim();
 }
 
@@ -36,10 +37,11 @@ function addPairs(run: string, words: Set<string>): void {
 /** What a text is about: the stems of its words, and pairs of characters where a script has no spaces. */
 export function topicWords(text: string): Set<string> {
   const words = new Set<string>();
-  for (const [written, unspaced] of plain(text).matchAll(WORD)) {
+  const folded = plain(text);
+  for (const [written, unspaced] of folded.matchAll(NON_ASCII.test(folded) ? WORD : ASCII_WORD)) {
     if (unspaced) for (const run of unspaced.split(LIGHT_UNSPACED)) addPairs(run, words);
     else if (!written.endsWith("n't")) {
-      const word = written.replace(/'.*/, '');
+      const word = written.includes("'") ? written.slice(0, written.indexOf("'")) : written;
       if (!LIGHT.has(word)) words.add(word.length > MAX_STEMMED ? word : stemmer(word));
     }
   }
