@@ -71,6 +71,13 @@ test('other paths pass through untouched', async () => {
   ]);
 });
 
+test('works with an upstream that drops a connection after its reply', async () => {
+  const used = new Set();
+  proxy.mock.handle = (response) =>
+    used.has(response.socket) ? response.destroy() : used.add(response.socket) && sendJson(response, 200, {});
+  for (const _ of [1, 2]) expect((await send('GET', '/proxy/openai/v1/models')).status).toBe(200);
+});
+
 test('answers HEAD', async () => {
   const printed = vi.spyOn(console, 'error');
   proxy.mock.handle = (response) => response.writeHead(200, { 'x-novel': 'yes', 'content-length': 5 }).end();

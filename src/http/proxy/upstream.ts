@@ -43,7 +43,9 @@ export function callUpstream(
   body: string | IncomingMessage,
 ): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
-    const request = (url.protocol === 'https:' ? https : http).request(url, { method, headers, signal });
+    // A kept connection may be closing as it is reused, as llama.cpp's is after a stream,
+    // and a call that may have been billed must not be repeated.
+    const request = (url.protocol === 'https:' ? https : http).request(url, { method, headers, signal, agent: false });
     request.on('error', (error) => reject(upstreamFailure(url, error)));
     request.on('response', (response) => {
       if (!response.headers.location || !String(response.statusCode).startsWith('3')) return resolve(response);
