@@ -25,6 +25,8 @@ export interface App extends Store {
   /** The same, or the previous model while its vectors still answer. */
   embedderFor(manifest: ManifestFor<'embedding'>): App['embedder'];
   reranker: QueryModel<ManifestFor<'reranking'>>;
+  /** Undefined when the setting is `none`. */
+  entailer?: QueryModel<ManifestFor<'entailment'>>;
   importer: Importer;
   contexts: LiveContexts;
   summariser?: Summariser;
@@ -42,6 +44,10 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
   const model = { manifest: readManifest(settings.model, 'embedding'), folder: settings.modelDir };
   const embedder = new QueryModel(model, onDownload);
   const reranker = new QueryModel({ ...model, manifest: readManifest(settings.reranker, 'reranking') }, onDownload);
+  const entailer =
+    settings.entailer === 'none'
+      ? undefined
+      : new QueryModel({ ...model, manifest: readManifest(settings.entailer, 'entailment') }, onDownload);
   const embedders = new Map([[stageVersion('vectors', model.manifest), embedder]]);
   const summariser = await configuredSummariser(settings);
   const folder = new DataFolder(settings.data);
@@ -62,6 +68,7 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
         return found;
       },
       reranker,
+      entailer,
       importer,
       contexts: new LiveContexts(),
       summariser,
@@ -77,6 +84,7 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
           importer.close(),
           ...[...embedders.values()].map((each) => each.close()),
           reranker.close(),
+          entailer?.close(),
           index.close(),
         ]);
         db.$client.close();

@@ -18,6 +18,8 @@ const settingsSchema = z.strictObject({
   apiKey: z.string().min(1).optional(),
   model: z.string().min(1).default('all-minilm-l6-v2'),
   reranker: z.string().min(1).default('ms-marco-minilm-l6-v2'),
+  entailer: z.string().min(1).default('nli-deberta-v3-base'),
+  compactionAuditSeconds: z.coerce.number().min(0).max(600).default(10),
   modelDir: z.string().min(1).default(join(folders.cache, 'models')),
   maskSecrets: toggle.default(true),
   timeZone: timeZoneSchema.default(Intl.DateTimeFormat().resolvedOptions().timeZone),

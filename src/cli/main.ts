@@ -4,6 +4,9 @@ import { Command } from 'commander';
 import { packagePath } from '../support/package-path.ts';
 import { messageOf } from '../support/problem.ts';
 import { addCommands } from './add-commands.ts';
+import { addAuditCommands } from './commands/audit/add-commands.ts';
+import { addCheckpointCommands } from './commands/checkpoints/add-commands.ts';
+import { addFactCommands } from './commands/facts/add-commands.ts';
 import { fail } from './terminal/output.ts';
 
 // A reader such as `head` may leave early. The command still finishes its work, and releases the data folder.
@@ -17,4 +20,7 @@ for (const stream of [process.stdout, process.stderr]) {
 const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
 const program = new Command('threadkeep').description(description).version(version, '--version');
 addCommands(program);
+addAuditCommands(program);
+addFactCommands(program);
+addCheckpointCommands(program);
 await program.parseAsync().catch((error: unknown) => fail(messageOf(error)));

@@ -23,9 +23,11 @@ import type { CustomModel } from '../context/models/custom-model.ts';
 import type { SettingChanges } from '../context/settings.ts';
 import type { Pin } from '../context/summary/types.ts';
 import type { ContextResult } from '../context/types.ts';
-import type { ImportBody, ImportOptions, RequestOptions, WriteOptions } from './options.ts';
-
-type Paged<Query> = Partial<Query> & RequestOptions;
+import type { ImportBody, ImportOptions, Paged, RequestOptions, WriteOptions } from './options.ts';
+import type { AuditMethods } from './parts/audit.ts';
+import type { CheckpointMethods } from './parts/checkpoints.ts';
+import type { FactMethods } from './parts/facts.ts';
+import type { SessionMemoryMethods } from './parts/session-memory.ts';
 
 /**
  * One space of a Threadkeep service. In the `iterate` methods, `limit` is the size of each page fetched.
@@ -33,7 +35,7 @@ type Paged<Query> = Partial<Query> & RequestOptions;
  * @example
  * for await (const session of client.iterateSessions({ source: 'codex' })) console.log(session.title);
  */
-export interface Client {
+export interface Client extends AuditMethods, FactMethods, CheckpointMethods, SessionMemoryMethods {
   /** Resolves when the service can take writes and queries. */
   health(options?: RequestOptions): Promise<void>;
   /** The whole service: its model, its errors and every space. */

@@ -1,22 +1,12 @@
 import type { ImportEvent } from '../app/schemas/imports.ts';
+import { callsFor, iterate } from './calls.ts';
 import type { Client } from './client.ts';
-import type { ClientOptions, WriteOptions } from './options.ts';
+import type { ClientOptions } from './options.ts';
+import { auditMethods } from './parts/audit.ts';
+import { checkpointMethods } from './parts/checkpoints.ts';
+import { factMethods } from './parts/facts.ts';
+import { sessionMemoryMethods } from './parts/session-memory.ts';
 import { ThreadkeepError } from './threadkeep-error.ts';
-import { Transport } from './transport.ts';
-
-async function* iterate<Key extends string, Item, Options extends { cursor?: string }>(
-  key: Key,
-  options: Options,
-  getPage: (options: Options) => Promise<Record<NoInfer<Key>, Item[]> & { nextCursor: string | null }>,
-): AsyncGenerator<Item> {
-  let page = await getPage(options);
-  yield* page[key];
-  while (page.nextCursor !== null) {
-    // The cursor takes the place of `from`.
-    page = await getPage({ ...options, from: undefined, cursor: page.nextCursor });
-    yield* page[key];
-  }
-}
 
 /**
  * Makes a client for one space. It connects on the first call.
@@ -27,24 +17,13 @@ async function* iterate<Key extends string, Item, Options extends { cursor?: str
  * const { hits } = await client.recall({ query: 'Where do I like to sit?' });
  */
 export function createClient(clientOptions: ClientOptions): Client {
-  const transport = new Transport(clientOptions);
-  const space = ['v1', 'spaces', clientOptions.space ?? 'default'];
-  const session = (id: string, ...rest: string[]): string[] => [...space, 'sessions', id, ...rest];
-
-  function read<Reply>(path: string[], { signal, ...query }: { signal?: AbortSignal } = {}): Promise<Reply> {
-    return transport.json({ path, query, signal });
-  }
-
-  function send<Reply>(
-    method: 'PUT' | 'PATCH' | 'POST' | 'DELETE',
-    path: string[],
-    json: unknown,
-    options: WriteOptions = {},
-  ): Promise<Reply> {
-    return transport.json({ method, path, json, query: { wait: options.wait || undefined }, signal: options.signal });
-  }
-
+  const calls = callsFor(clientOptions);
+  const { transport, space, session, read, send } = calls;
   const client: Client = {
+    ...auditMethods(calls),
+    ...factMethods(calls),
+    ...checkpointMethods(calls),
+    ...sessionMemoryMethods(calls),
     health: async (options) => void (await read(['health'], options)),
     status: (options) => read(['v1', 'status'], options),
     spaceStatus: (options) => read([...space, 'status'], options),

@@ -27,3 +27,5 @@ export interface ImportOptions extends WriteOptions, Partial<ImportQuery> {
 
 /** A file's content. A stream is sent as it is read, so its size does not matter. */
 export type ImportBody = string | Uint8Array | Blob | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
+
+export type Paged<Query> = Partial<Query> & RequestOptions;

@@ -5,12 +5,16 @@ import { Problem } from '../support/problem.ts';
 import { loopbackOnly, requireKey } from './access.ts';
 import { invalidRequest, problemResponse } from './problems.ts';
 import { addProxyRoutes } from './proxy/routes.ts';
+import { addAuditRoutes } from './routes/audit.ts';
+import { addCheckpointRoutes } from './routes/checkpoints.ts';
 import { addContextRoutes } from './routes/context.ts';
+import { addFactRoutes } from './routes/facts.ts';
 import { addHistoryToolRoutes } from './routes/history-tools.ts';
 import { addImportRoutes } from './routes/imports.ts';
 import { addModelRoutes } from './routes/models.ts';
 import { addOverlapRoutes } from './routes/overlap.ts';
 import { addRecallRoutes } from './routes/recall.ts';
+import { addSessionMemoryRoutes } from './routes/session-memory.ts';
 import { addSessionRoutes } from './routes/sessions.ts';
 import { addStatusRoutes } from './routes/status.ts';
 import { addSummaryRoutes } from './routes/summaries.ts';
@@ -35,6 +39,10 @@ export function createRouter(app: App): OpenAPIHono {
     addOverlapRoutes,
     addContextRoutes,
     addHistoryToolRoutes,
+    addAuditRoutes,
+    addFactRoutes,
+    addCheckpointRoutes,
+    addSessionMemoryRoutes,
     addModelRoutes,
   ]) {
     add(router, app);

@@ -1,0 +1,7 @@
+import type { Calls } from '../calls.ts';
+
+export type AuditMethods = object;
+
+export function auditMethods(_calls: Calls): AuditMethods {
+  return {};
+}

@@ -1,0 +1,7 @@
+import type { Calls } from '../calls.ts';
+
+export type SessionMemoryMethods = object;
+
+export function sessionMemoryMethods(_calls: Calls): SessionMemoryMethods {
+  return {};
+}
