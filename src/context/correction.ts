@@ -14,7 +14,9 @@ const MAX_SLOPE = 2;
 const MIN_BELIEVABLE_RATIO = 0.5;
 
 export function withReport(state: ContextState, tokens: number): ContextState {
-  const { sent } = state;
+  const { sent, reported } = state;
+  // A call that is repeated brings the same report again, and that was for the list before.
+  if (reported?.tokens === tokens && reported.model === sent?.model) return state;
   if (!sent || !(tokens >= sent.estimate * MIN_BELIEVABLE_RATIO) || sent.estimate === 0) return state;
   return { ...state, reported: { estimate: sent.estimate, tokens, model: sent.model } };
 }

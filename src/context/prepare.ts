@@ -2,6 +2,7 @@ import { Problem } from '../support/problem.ts';
 import { correctionFor, withReport } from './correction.ts';
 import { ContextOverflowError } from './errors.ts';
 import { Fitting, type FittingInput } from './fitting.ts';
+import { awaitsAnswer } from './formats/pairing.ts';
 import { countOriginals, sumTokens, type Turn } from './history.ts';
 import type { Overflow } from './overflow.ts';
 import { prune } from './prune.ts';
@@ -118,9 +119,7 @@ export async function compactNow(given: FittingInput, instructions?: string): Pr
   const fitting = new Fitting(informed(given));
   const { budget, view, inForce, input } = fitting;
   const { body } = input.history;
-  const lastSpeech = body.findLastIndex(({ role }) => role !== 'tool');
-  const answered = new Set(body.slice(lastSpeech).flatMap(({ results }) => results));
-  if (body[lastSpeech]?.calls.some((id) => !answered.has(id))) {
+  if (awaitsAnswer(body)) {
     throw new Problem(409, 'A tool call awaits its approval or its result. Compact when it has been answered.');
   }
   const share = input.settings.keepRecentTokens === null ? view.tokens * MANUAL_KEEP_SHARE : Infinity;

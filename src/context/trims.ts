@@ -1,12 +1,11 @@
-import { safeCut } from '../support/text.ts';
 import type { TextKind } from './formats/format.ts';
 import { type Counted, counted, type Dialect, sumTokens, type Turn } from './history.ts';
+import { cutMiddle, longestFitting } from './text-ends.ts';
 
 /** How many characters stay of each text of a kind. None means that it was pruned. */
 export type Trim = Partial<Record<TextKind, number>>;
 export type Trims = Record<string, Trim>;
 
-const HEAD_SHARE = 0.6;
 /** A text no longer than this would not gain from a pointer. */
 const POINTER_LENGTH = 120;
 const SHORTEST_CUT = 40;
@@ -19,10 +18,7 @@ function shorten(text: string, keep: number, id: string | undefined): string {
   const pointer = `history_read ${JSON.stringify({ id })}`;
   if (keep === 0) return `[Old tool result removed. The whole is in ${pointer}]`;
   if (text.length <= keep + POINTER_LENGTH) return text;
-  const headEnd = safeCut(text, Math.ceil(keep * HEAD_SHARE));
-  const tailStart = safeCut(text, text.length - (keep - headEnd));
-  const note = `[${tailStart - headEnd} characters cut here. The whole is in ${pointer}]`;
-  return `${text.slice(0, headEnd)}\n${note}\n${text.slice(tailStart)}`;
+  return cutMiddle(text, keep, (missing) => `[${missing} characters cut here. The whole is in ${pointer}]`);
 }
 
 export function trimmed(dialect: Dialect, turn: Turn, trim: Trim | undefined): Counted {
@@ -44,15 +40,8 @@ export function trimToFit(dialect: Dialect, turns: Turn[], trims: Trims, kinds: 
   const whole = turns.map((turn) => trimmed(dialect, turn, trims[trimKey(turn)]));
   if (sumTokens(whole) <= tokens) return trims;
 
-  // From below, so that the cost follows what is kept and not the size of the dump.
-  let fits = SHORTEST_CUT;
-  let tooLong = Math.max(tokens, SHORTEST_CUT * 2);
-  while (sizeAt(tooLong) <= tokens) [fits, tooLong] = [tooLong, tooLong * 2];
-  while (tooLong - fits > 1 + fits * 0.03) {
-    const middle = Math.floor((fits + tooLong) / 2);
-    if (sizeAt(middle) <= tokens) fits = middle;
-    else tooLong = middle;
-  }
+  const longest = longestFitting(Infinity, (keep) => sizeAt(Math.max(keep, SHORTEST_CUT)) <= tokens);
+  const fits = Math.max(longest, SHORTEST_CUT);
   const changed = turns.filter(
     (turn, index) => trimmed(dialect, turn, trimOf(turn, fits)).tokens < Number(whole[index]?.tokens),
   );

@@ -191,3 +191,13 @@ it('brings the history back when a covered message is edited', async () => {
   const edited = [...messages.slice(0, 4), user('Let us try another way.')];
   expect(await context.prepare({ messages: edited })).toMatchObject({ messages: edited, compaction: null });
 });
+
+it('takes a result for the answer to a call that asked for approval', async () => {
+  const call = toolCalls('ai-sdk', ['a']);
+  call.content.push({ type: 'tool-approval-request', approvalId: 'may-i', toolCallId: 'a' });
+  const waiting = [...chat(8), user('Read it.'), call];
+  const context = open({ format: 'ai-sdk' });
+  await expect(context.compact({ messages: waiting })).rejects.toMatchObject({ status: 409 });
+  const { compacted } = await context.compact({ messages: [...waiting, ...toolResults('ai-sdk', ['a'], 'Read.')] });
+  expect(compacted).toBe(true);
+});

@@ -153,6 +153,19 @@ it("corrects by the provider's usage, and prices the session, in USD or in a mod
   expect((await get('elsewhere/models?search=house/')).models).toEqual([]);
 });
 
+it('gives the same counts when a call is repeated with its report', async () => {
+  await prepare(at('retried'), short(4));
+  const more = { reportedUsage: { prompt_tokens: 1000, completion_tokens: 100 } };
+  const { usage } = await prepare(at('retried'), short(7), more);
+  expect((await prepare(at('retried'), short(7), more)).usage).toEqual(usage);
+});
+
+it("counts with the tokenizer of the session's last model", async () => {
+  const messages = [user('我们下周去里斯本旅行，请帮我安排行程。'.repeat(20))];
+  const { usage } = await prepare(at('tokenizer'), messages, { model: 'gpt-4', contextWindow: undefined });
+  expect((await prepare(at('tokenizer'), messages, { contextWindow: undefined })).usage).toEqual(usage);
+});
+
 it.each([
   [{ model: 'unheard-of', contextWindow: undefined }, 422, /"unheard-of" is not known/],
   [{ contextWindow: undefined }, 422, /Give a model or a contextWindow/],

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { toolStep } from '../support/conversations.ts';
 import type { Json } from '../support/provider-rules.ts';
 import { archived, chatWith, type Format, filler, formats, sharedProxy, textOf, ways } from '../support/proxy.ts';
 import { assistant, user } from '../support/service.ts';
@@ -127,6 +128,37 @@ describe.each(formats)('%s', (format) => {
     for (const { history, ids } of chats) {
       expect((await archived(service, String(ids.at(-1)), space)).map(textOf)).toEqual(history.map(textOf));
     }
+  });
+
+  test('the same task run twice is two sessions, also after tool steps', async () => {
+    const space = `twice-${format}`;
+    const chat = chatWith(service, { format, space });
+    const task = user('Check the inbox.');
+    await chat([task]);
+    const first = await chat([task, ...toolStep(format, 'a', 'Two letters.')]);
+    const steps = [task, ...toolStep(format, 'a', 'Two letters.'), first.message, ...toolStep(format, 'b', 'Filed.')];
+    const id = String((await chat(steps)).headers.get('x-threadkeep-session'));
+    expect((await chat([task])).headers.get('x-threadkeep-session')).not.toBe(id);
+    expect(await archived(service, id, space)).toHaveLength(steps.length + 1);
+  });
+
+  test('a chat stays in its session when another with its opening has failed', async () => {
+    const chat = chatWith(service, { format, space: `failed-${format}` });
+    const { message, headers } = await chat([user('Hello')]);
+    await expect(
+      chat([user('Hello')], {
+        system: filler('rules', 9000),
+        tools: [{ name: 'a', description: filler('tools', 9000) }],
+      }),
+    ).rejects.toThrow();
+    const next = await chat([user('Hello'), message, user('Go on.')]);
+    expect(next.headers.get('x-threadkeep-session')).toBe(headers.get('x-threadkeep-session'));
+  });
+
+  test('calls with the same opening at the same time are a session each', async () => {
+    const chat = chatWith(service, { format, space: `parallel-${format}` });
+    const replies = await Promise.all(Array.from({ length: 8 }, () => chat([user('Name a colour.')])));
+    expect(new Set(replies.map(({ headers }) => headers.get('x-threadkeep-session'))).size).toBe(8);
   });
 
   test.each([undefined, 'named'])('a regenerated reply takes the old one’s place (session: %s)', async (session) => {

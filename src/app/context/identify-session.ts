@@ -3,7 +3,7 @@ import { type LiveHead, liveHeads } from '../../archive/entries.ts';
 import { modelCalls } from '../../archive/messages.ts';
 import { sessionsWithPrefix } from '../../archive/sessions.ts';
 import { findSpace } from '../../archive/spaces.ts';
-import type { Store } from '../store.ts';
+import type { App } from '../app.ts';
 import { type SentMessages, sentHistory } from './sent-history.ts';
 
 /** Of the chats that open with the same words, this many recent ones are looked at. */
@@ -22,17 +22,26 @@ function compare(stored: LiveHead[], ids: string[]): { shared: number; rest: Liv
  * The session that a history continues, or in which it redoes the last exchange; else a new id.
  * When in doubt it is a new session: a wrong match would take the other chat's messages out of recall.
  */
-export async function identifySession({ db }: Store, space: string, sent: SentMessages): Promise<string> {
+export async function identifySession({ db, contexts }: App, space: string, sent: SentMessages): Promise<string> {
   const { body } = await sentHistory(sent);
   const ids = body.flatMap(({ originals }) => originals.map(({ id }) => id));
   // Many chats open with the same greeting of the assistant's.
   const opening = body.find(({ role }) => role === 'user')?.originals[0]?.hash ?? '';
   const prefix = `chat-${opening.slice(0, 8)}-`;
+  const asked = body.findIndex(({ role }) => role === 'user');
+  const isOpening = !body.slice(asked + 1).some(({ role }) => role === 'assistant');
+  const lastReply = body.findLast(({ role }) => role === 'assistant')?.originals[0]?.id;
+  const throughLastReply = ids.indexOf(lastReply ?? '') + 1;
   let best = { id: prefix + randomBytes(4).toString('hex'), shared: 0 };
   for (const session of sessionsWithPrefix(db, findSpace(db, space) ?? 0, prefix, CANDIDATES)) {
+    // Its own retry would have waited for the response to end.
+    if (isOpening && contexts.activityOf({ space, id: session.id }) === 'responding') continue;
     const { shared, rest } = compare(liveHeads(db, session.key), ids);
-    if (rest.length === 0) return session.id;
-    if (shared <= best.shared || rest.slice(1).some(({ role }) => role === 'user')) continue;
+    if (rest.length === 0 && shared >= throughLastReply) return session.id;
+    // One that lacks replies may be a chat that failed at its start, so a longer match wins.
+    if (rest.length === 0 && shared >= best.shared) best = { id: session.id, shared };
+    // The same opening again is another run of the same task, however many steps the first took.
+    if (isOpening || shared <= best.shared || rest.slice(1).some(({ role }) => role === 'user')) continue;
     // Some clients tidy a reply before they send it back.
     const isReplyAltered = rest[0]?.role === 'assistant' && ids.length > shared;
     // With one reply so far, this may as well be another call with the same prompt or the same examples.

@@ -30,14 +30,14 @@ export async function prepareContext(
   { signal, overflow }: { signal?: AbortSignal; overflow?: Overflow } = {},
 ): Promise<ContextResult> {
   const reportedUsage = readUsage(input);
-  const history = await sentHistory(input);
-  const { head, body } = history;
   return app.contexts.inTurn(address, async () => {
     const record = loadRecord(app, address);
     record.settings = mergeChanges(record.settings, input.settings);
     if (input.pins) record.pins = await masked(app, input.pins);
     const isUnnamed = input.model === undefined && input.contextWindow === undefined;
     const model = isUnnamed ? record.last?.model : input.model;
+    const history = await sentHistory({ ...input, model });
+    const { head, body } = history;
     const window = (isUnnamed && record.last?.window) || windowOf(input, customModelsOf(app, address.space));
     const { sent } = record.state;
     const reply = reportedUsage && sent && body[sent.length]?.role === 'assistant' && body[sent.length]?.originals[0];

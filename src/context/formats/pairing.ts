@@ -73,3 +73,15 @@ export function checkPairs(shapes: MessageShape[], { advice, mergesAssistants, m
     }
   }
 }
+
+/** Whether the history ends in calls of which one has neither a result nor the user's decision. */
+export function awaitsAnswer(shapes: MessageShape[]): boolean {
+  const lastSpeech = shapes.findLastIndex(({ role }) => role !== 'tool');
+  const start = shapes.findLastIndex(({ role }, index) => index <= lastSpeech && role !== 'assistant') + 1;
+  const turn = new Turn();
+  for (const [index, { calls, results }] of shapes.slice(start).entries()) {
+    turn.add(calls, index);
+    for (const id of results) turn.answer(id);
+  }
+  return [...turn.unanswered()].length > 0;
+}

@@ -1,8 +1,8 @@
 import { safeCut } from '../../support/text.ts';
 import type { JsonObject } from '../../transcripts/input/json.ts';
 import { joinText, messageText } from '../../transcripts/message-text.ts';
-import { headWithin } from '../summary/text-ends.ts';
 import type { Original } from '../summary/types.ts';
+import { headWithin } from '../text-ends.ts';
 import type { GrepInput } from './inputs.ts';
 import { countPage, PAGE_TOKENS, showPage } from './page.ts';
 

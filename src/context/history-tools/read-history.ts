@@ -1,7 +1,7 @@
 import { safeCut, shorten } from '../../support/text.ts';
 import { joinText, messageText } from '../../transcripts/message-text.ts';
-import { headWithin } from '../summary/text-ends.ts';
 import type { Original } from '../summary/types.ts';
+import { headWithin } from '../text-ends.ts';
 import type { ReadInput } from './inputs.ts';
 import { countPage, PAGE_TOKENS, showPage } from './page.ts';
 

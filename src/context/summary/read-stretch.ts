@@ -1,8 +1,8 @@
+import { endsWithin } from '../text-ends.ts';
 import type { CountText } from '../tokens/counter.ts';
 import { extractiveSummary } from './extractive-summary.ts';
 import { disarm, quoteMessage } from './narrative-prompt.ts';
 import { LEAST_SEGMENT_TOKENS, type Stretch, segmentTokens } from './plan-segments.ts';
-import { endsWithin } from './text-ends.ts';
 import type { Original } from './types.ts';
 
 /** What one call reads, and the most that it may write. */

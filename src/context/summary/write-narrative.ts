@@ -1,9 +1,9 @@
 import { messageText } from '../../transcripts/message-text.ts';
+import { endsWithin } from '../text-ends.ts';
 import { disarm, NARRATIVE_SYSTEM, narrativePrompt } from './narrative-prompt.ts';
 import { LEAST_SEGMENT_TOKENS, planSegments, type Stretch, usableSegments } from './plan-segments.ts';
 import { stretchReader } from './read-stretch.ts';
 import { summarisePiece } from './summarise-piece.ts';
-import { endsWithin } from './text-ends.ts';
 import type { Segment, Summariser, SummaryRequest } from './types.ts';
 
 export type NarrativeRequest = Omit<SummaryRequest, 'later' | 'pins'> & { summariser: Summariser };

@@ -1,7 +1,7 @@
+import { headWithin } from '../text-ends.ts';
 import { carriedText } from './carried-text.ts';
 import { extractiveSummary } from './extractive-summary.ts';
 import { segmentTokens, showSegment, usableSegments } from './plan-segments.ts';
-import { headWithin } from './text-ends.ts';
 import type { Dropped, Segment, SummaryRequest, WrittenSummary } from './types.ts';
 import { type Narrative, writeNarrative } from './write-narrative.ts';
 

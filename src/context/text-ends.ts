@@ -1,8 +1,10 @@
-import { safeCut } from '../../support/text.ts';
-import type { CountText } from '../tokens/counter.ts';
+import { safeCut } from '../support/text.ts';
+import type { CountText } from './tokens/counter.ts';
+
+const HEAD_SHARE = 0.6;
 
 /** The greatest length up to `most` that fits. It grows from below, so a huge text is never counted whole. */
-function longestFitting(most: number, fits: (length: number) => boolean): number {
+export function longestFitting(most: number, fits: (length: number) => boolean): number {
   let low = 0;
   let high = Math.min(most, 512);
   while (fits(high)) {
@@ -24,12 +26,15 @@ export function headWithin(text: string, tokens: number, count: CountText): stri
   return head(longestFitting(text.length, (length) => count(head(length)) <= tokens));
 }
 
+/** About `keep` characters from the text's start and end, with a note on how many are missing between them. */
+export function cutMiddle(text: string, keep: number, note: (missing: number) => string): string {
+  const headEnd = safeCut(text, Math.ceil(keep * HEAD_SHARE));
+  const tailStart = safeCut(text, text.length - (keep - headEnd));
+  return `${text.slice(0, headEnd)}\n${note(tailStart - headEnd)}\n${text.slice(tailStart)}`;
+}
+
 /** The text if it fits, or else its start and its end. */
 export function endsWithin(text: string, tokens: number, count: CountText): string {
-  const ends = (length: number): string => {
-    if (length === text.length) return text;
-    const head = text.slice(0, safeCut(text, Math.ceil(length * 0.6)));
-    return `${head}\n[…]\n${text.slice(safeCut(text, text.length - Math.floor(length * 0.4)))}`;
-  };
+  const ends = (length: number): string => (length === text.length ? text : cutMiddle(text, length, () => '[…]'));
   return ends(longestFitting(text.length, (length) => count(ends(length)) <= tokens));
 }
