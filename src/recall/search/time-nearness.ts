@@ -5,7 +5,7 @@ const DAY = 86_400_000;
 /** People tell of a thing for days after it, and seldom long before. Nearness falls to 1/e over these spans. */
 const FADE = { before: 2 * DAY, after: 10 * DAY };
 /** Any time outside the range counts for clearly less than one inside it. */
-const AT_THE_EDGE = 0.85;
+const AT_THE_EDGE = 0.5;
 
 /** 1 inside the range, fading to 0 outside it. */
 export function timeNearness({ since, until }: QueryTime, time: number): number {

@@ -5,7 +5,7 @@ const CHANGING_COMMAND = /^\s*(?:sudo )?(?:(?:git )?(?:rm|mv)|touch|tee|(?:sed|p
 const QUOTED = /'[^']{0,2000}'|"[^"]{0,2000}"/g;
 /** A command inside code that calls the shell tool. */
 const EMBEDDED = /\b(?:cmd|command)"?: ?"((?:[^"\\\n]|\\.){1,4000})"/g;
-const HEREDOC = /<<-? ?['"]?(\w{1,30})['"]?(?=\s)/;
+const HEREDOC = /<<-? ?['"]?(\w{1,30})['"]?(?=\s|$)/;
 
 /** A quoted argument is a path, or else a script, pattern or message whose paths were not touched. */
 function withoutScript(quoted: string): string {

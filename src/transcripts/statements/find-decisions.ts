@@ -21,7 +21,7 @@ const REASON = anyOf(
 );
 const CONTRAST = anyOf('instead|rather than|over', '而不是|代わり|대신');
 /** A decision that a question only follows on from. */
-const DECIDED = /^[^?]{0,40}\b(?:i|we)(?:'ve| have)? (?:decided|chose|switched|settled)\b/;
+const DECIDED = /^[^?]{0,40}(?<!\b(?:have|had|has|did) )\b(?:i|we)(?:'ve| have)? (?:decided|chose|switched|settled)\b/;
 const TENTATIVE = anyOf(`if|maybe|might|could|whether|(?:not|n't) (?:yet )?decided`, '如果|可能|也许|还没');
 const GIVES_REASON =
   /^(?:because|since|that way|otherwise|the reason|reason:|(?:this|that|it)(?:'s| is| way| avoids| keeps| lets| means| has| gives)\b|因为|这样|原因)/;

@@ -12,7 +12,7 @@ export const ASKING = anyOf(
 
 /** Greetings, thanks and assent. */
 export const PLEASANTRY = anyOf(
-  `^(?:(?:oh|ok|okay|yes|yeah|sure|great|and),? )?(?:thanks|thank you|thx|cheers|sorry|wow|congrat\\w+|glad|good (?:morning|evening|luck|job|point|idea|to))
+  `^(?:(?:oh|ok|okay|yes|yeah|sure|great|and),? )?(?:thanks|thank you|thx|cheers|sorry|wow|congrat\\w+|glad|(?:hi|hello|hey)(?: there| again| all)?(?=[.!]*$)|good (?:morning|evening|luck|job|point|idea|to))
   (?:sounds|looks) (?:\\w+ )?(?:good|great|like|fine|right|helpful)|makes? (?:\\w+ )?sense|(?:that|this)(?:'s| is| was)? (?:really |very |so )?(?:help\\w*|great|awesome|perfect|clear\\w*)|got it|lgtm|appreciate your`,
   '谢谢|感谢|你好|您好|好的|明白了|没错|说得对|ありがとう|こんにちは|감사|안녕',
 );

@@ -19,9 +19,10 @@ const TIED =
 /** "Could you stop using emojis?" only looks like a question. */
 const POLITE = /\b(?:(?:can|could|would|will) (?:you|we)|is it (?:ok|okay|possible))\b|能不能|可以.*吗|好吗|行吗/;
 const LASTING_MANNER =
-  /\b(?:you|we) (?:please |just |try to )?(?:keep|stick|stay|use|leave|call me|mind|remember)\b|\b(?:everything|everywhere|every|each)\b|好吗|行吗/;
+  /\b(?:you|we) (?:please |just |try to )?(?:keep|stick|stay|use|leave|call me|mind|remember)\b|\b(?:everything|everywhere|every|each(?! of))\b|好吗|行吗/;
 /** Up to this length a sentence is quoted whole, so that no condition is cut from its rule. */
 const SHORT = 200;
+const LEAD_IN = 60;
 
 function sum(cues: Cue[], text: string): number {
   return cues.reduce((total, [weight, pattern]) => (pattern.test(text) ? total + weight : total), 0);
@@ -33,11 +34,22 @@ function passingEvidence(words: string, isDeed: boolean): number {
   return 0.6 * Math.min(...weights) + 0.4 * weights.reduce((total, weight) => total + weight);
 }
 
+function isRule(words: string): boolean {
+  return PROHIBITION.test(words) || PERSISTENCE.test(words);
+}
+
+function isPoliteRule(words: string): boolean {
+  const polite = POLITE.exec(words);
+  if (!polite) return false;
+  // A short lead-in such as "from now on," belongs to the request. A long one is background.
+  const request = words.slice(polite.index < LEAD_IN ? 0 : polite.index);
+  return isRule(request) || LASTING_MANNER.test(request);
+}
+
 function evidenceOf(text: string, isQuestion: boolean): number {
   const words = plain(text);
-  const isRule = PROHIBITION.test(words) || PERSISTENCE.test(words);
-  const asks = isQuestion && !(POLITE.test(words) && (isRule || LASTING_MANNER.test(words)));
-  const isDeed = ONE_OFF.test(words) && !isRule && !GENERIC.test(words);
+  const asks = isQuestion && !isPoliteRule(words);
+  const isDeed = ONE_OFF.test(words) && !isRule(words) && !GENERIC.test(words);
   // Cues pile up by chance in a long text.
   const dilution = Math.min(1, Math.sqrt(120 / spokenLength(text)));
   return PRIOR + (asks ? QUESTION : 0) + sum(STANDING, words) * dilution + passingEvidence(words, isDeed);

@@ -1,27 +1,39 @@
-import { NEGATION, PROHIBITION } from './standing-cues.ts';
+import { NEGATION, OPENING, PROHIBITION } from './standing-cues.ts';
 import { isQuestion } from './weigh-sentence.ts';
 import { anyOf, plain, shareIn, topicWords } from './words.ts';
 
 /** Words that take back or change something said before. */
 export interface Change {
-  kind: 'retraction' | 'permission' | 'replacement';
+  kind: 'retraction' | 'release' | 'permission' | 'replacement';
   /** What it is about. */
   words: Set<string>;
+  /** The same, without what it goes on to say after naming a rule. */
+  named: Set<string>;
   /** What it names as replaced, as in "instead of npm". */
   replaced: Set<string>;
   /** It neither asks, nor sets a condition, nor makes a single exception. */
   isOutright: boolean;
 }
 
-const RETRACTION = anyOf(
-  `(?:forget|ignore|disregard|drop|scrap|scratch|cancel|lift|withdraw|retract) (?:about )?(?:what i (?:said|told you|asked)|(?:my|the|that|all) (?:\\S+ ){0,4}?(?:rules?|instructions?|constraints?|restrictions?|requirements?|limit|ban))
-  forget about|(?:forget|scratch|disregard) (?:that|it)|never ?mind|i take (?:\\w+ )?back|no longer (?:appl|matter|hold|stand|need|require|necessary)\\w*
-  (?:doesn'?t|don'?t|does not) (?:apply|matter) any ?more|(?:is|are|has been) (?:lifted|withdrawn|cancell?ed)`,
-  '不用了|不算了|不算数|作废|取消|撤回|收回|忘[掉了]|当我没说|不用管|撤回|取り消|忘れて|취소|잊어',
+const NAMES_A_RULE = anyOf(
+  `(?:forget|ignore|disregard|drop|scrap|scratch|cancel|lift|withdraw|retract) (?:about )?(?:what i (?:said|told you|asked)|(?:my|the|that|all) (?:\\S+ ){0,4}?(?:rules?|instructions?|constraints?|restrictions?|requirements?|limit|ban))`,
+  '(?:取消|撤回).{0,20}(?:规则|规定|要求|限制|那条|说的)|(?:规则|规定|要求|限制|那条|说的).{0,20}(?:取消|撤回)',
 );
+const RETRACTION = anyOf(
+  `(?:${OPENING}|(?:you|we) can )(?:forget about|(?:forget|scratch|disregard) (?:that|it))|never ?mind|i take (?:\\w+ )?back|no longer (?:appl|matter|hold|stand|need|require|necessary)\\w*
+  (?:doesn'?t|don'?t|does not) (?:apply|matter) any ?more|(?:is|are|has been) (?:lifted|withdrawn|cancell?ed)`,
+  '不用了|不算了|不算数|作废|收回|忘[掉了]|当我没说|不用管|取り消|忘れて|취소|잊어',
+);
+/** Ends a duty, where a permission ends a ban. */
+const RELEASE = anyOf(
+  `(?:don'?t|do not|no longer) (?:need|have) to|no need to|${OPENING}(?:stop|quit) \\w+ing`,
+  '不用再|不必再?',
+);
+const LIFTED_BAN =
+  /\b(?:no longer|not|\w+n't) (?:off[- ]limits|out of \w+|forbidden|prohibited|banned|frozen|read-only)|\b(?:don'?t|do not) (?:need|have) to|\bno (?:longer|need)/g;
 const PERMISSION = anyOf(
-  `(?:you|we) (?:can|may)(?!'t| not| never| only)|feel free|go ahead and|(?:is|are|'s|'re) (?:now )?(?:fine|ok|okay|allowed|fair game)|no longer|any ?more|no need to`,
-  '(?<!不)可以.{0,20}了|现在可以|不用再|不再|不必|てもいい|ても大丈夫|도 (?:돼|됩)',
+  `(?:you|we) (?:can|may)(?!'t| not| never| only)|feel free|go ahead and|(?:is|are|'s|'re) (?:now )?(?:fine|ok|okay|allowed|fair game)|no longer|any ?more`,
+  '(?<!不)可以.{0,20}了|现在可以|不再|てもいい|ても大丈夫|도 (?:돼|됩)',
 );
 const REPLACEMENT = anyOf(
   `instead|actually|on second thoughts?|changed? (?:of|my) (?:plans?|mind)|correction|switch(?:ed|ing)? (?:back |over )?to|after all|(?:is|are) now|(?:raised|lowered|moved|changed|went up|bumped) to`,
@@ -56,18 +68,23 @@ function aboutWords(text: string): Set<string> {
   return new Set([...words].filter((word) => !CHANGE_WORDS.has(word)));
 }
 
+function kindOf(words: string): Change['kind'] | undefined {
+  if (NAMES_A_RULE.test(words) || RETRACTION.test(words)) return 'retraction';
+  if (RELEASE.test(words)) return 'release';
+  if (PERMISSION.test(words)) return 'permission';
+  return REPLACEMENT.test(words) ? 'replacement' : undefined;
+}
+
 export function readChange(text: string): Change | undefined {
   const words = plain(text);
-  const kind = RETRACTION.test(words)
-    ? 'retraction'
-    : PERMISSION.test(words)
-      ? 'permission'
-      : REPLACEMENT.test(words) && 'replacement';
+  const kind = kindOf(words);
   if (!kind) return undefined;
-  const isMarked = kind !== 'permission' || (MARKS_A_CHANGE.test(words) && !PROHIBITION.test(words));
+  const needsMark = kind === 'permission' || kind === 'release';
+  const isMarked = !needsMark || (MARKS_A_CHANGE.test(words) && !PROHIBITION.test(words.replace(LIFTED_BAN, '')));
   return {
     kind,
     words: aboutWords(words),
+    named: aboutWords(words.split(/[,;，；]/).find((clause) => NAMES_A_RULE.test(clause)) ?? words),
     replaced: aboutWords(REPLACED.exec(words)?.[1] ?? ''),
     isOutright: isMarked && !isQuestion(text) && !HEDGED.test(words),
   };
@@ -106,9 +123,13 @@ export function ends(change: Change, earlier: string): boolean {
     .filter(({ words }) => words.size > 0);
   const endsPart = ({ text, words }: (typeof parts)[number]): boolean => {
     const isNegative = PROHIBITION.test(text) || NEGATION.test(text);
-    if (change.kind === 'retraction') return shareIn(change.words, words) === 1;
+    if (change.kind === 'retraction') return shareIn(change.named, words) === 1;
     if (change.kind === 'replacement') return !isNegative && replaces(change, words);
-    return isNegative && shareIn(words, change.words) === 1 && shareIn(change.words, words) === 1;
+    return (
+      isNegative === (change.kind === 'permission') &&
+      shareIn(words, change.words) === 1 &&
+      shareIn(change.words, words) === 1
+    );
   };
   return parts.length > 0 && parts.every(endsPart);
 }

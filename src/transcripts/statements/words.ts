@@ -18,7 +18,7 @@ const LIGHT = new Set(
   would yes yet you your`.split(/\s+/),
 );
 const LIGHT_UNSPACED =
-  /刚才|之前|前面|以后|现在|可以|不要|不用|不能|不许|不准|禁止|千万|一律|必须|永远|那条|那个|这个|一下|[的了是在和与我你您他她它们这那也都就吗呢吧啊把被请别不说]/;
+  /刚才|之前|前面|以后|现在|可以|不要|不用|不能|不许|不准|禁止|千万|一律|必须|永远|那条|那个|这个|一下|(?<![使费应作信通引调])用(?![户途例法量])|[的了是在和与我你您他她它们这那也都就吗呢吧啊把被请别不说]/;
 
 /** Lower case, with one kind of apostrophe and of space, and full-width letters as plain ones. */
 export function plain(text: string): string {
