@@ -1,7 +1,7 @@
 import { emptyLog, transaction } from '../archive/database.ts';
 import { messageEncoder } from '../archive/encode-message.ts';
 import { entryVersions, isLive } from '../archive/entries.ts';
-import { adjacentMessages } from '../archive/messages.ts';
+import { lastMessages } from '../archive/messages.ts';
 import type { EntryRow, SessionRow } from '../archive/schema.ts';
 import { SessionWriter } from '../archive/session-writer.ts';
 import { deleteSession, updateSession } from '../archive/sessions.ts';
@@ -79,10 +79,6 @@ export function putSession(store: Store, address: SessionAddress, input: Session
   });
 }
 
-function lastMessages({ db }: Store, session: SessionRow, count: number): EntryRow[] {
-  return adjacentMessages(db, { sessionKey: session.key, position: Number.MAX_SAFE_INTEGER }, 'before', count);
-}
-
 function isSameMessage(message: Message, stored: EntryRow | undefined): boolean {
   return (
     stored?.hash === hashMessage(message) &&
@@ -94,7 +90,7 @@ function isSameMessage(message: Message, stored: EntryRow | undefined): boolean 
 export function appendMessages(store: Store, address: SessionAddress, input: SessionInput): Promise<AppendResult> {
   return writeSession(store, address, input, (session, messages) => {
     // Without ids, only its place tells a retry from a message that was really said again.
-    const tail = lastMessages(store, session, messages.length);
+    const tail = lastMessages(store.db, session.key, messages.length);
     const isRetry = messages.every((message, index) => isSameMessage(message, tail[index]));
     const encode = messageEncoder((id) => entryVersions(store.db, session.key, id, 'message').some(isLive));
     const encoded = messages.map((message, index) => encode(isRetry ? { ...message, id: tail[index]?.id } : message));
@@ -109,7 +105,9 @@ export async function addSummary(store: Store, address: SessionAddress, input: S
   if (input.id && !fitsInUrl(input.id)) throw new Problem(422, `id: no URL can name "${input.id}". Choose another.`);
   const summary = await masked(store, { ...input, createdAt: toIsoTime(input.createdAt) });
   const session = requireSession(store, address);
-  const { id } = saveSummary(store.db, session, summary, { previousKey: lastMessages(store, session, 1)[0]?.key });
+  const { id } = saveSummary(store.db, session, summary, {
+    previousKey: lastMessages(store.db, session.key, 1)[0]?.key,
+  });
   store.index.wake(session.spaceKey);
   return getSummary(store, { ...address, summaryId: id });
 }

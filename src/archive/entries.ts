@@ -57,7 +57,7 @@ const statements = prepared((db) => ({
 /** Every stored version of the message with this id, or of the summary. */
 export function entryVersions(db: Database, sessionKey: number, id: string, of: 'message' | 'summary'): EntryHead[] {
   const versions = statements(db).versions.all({ sessionKey, id });
-  return versions.filter((entry) => (entry.kind === 'summary') === (of === 'summary'));
+  return versions.filter((entry) => (of === 'summary' ? entry.kind === of : entry.position !== null));
 }
 
 export function isLive(entry: EntryHead): boolean {
@@ -85,10 +85,26 @@ export function insertEntry(db: Database, session: SessionRow, entry: NewEntry):
   return key;
 }
 
+/** A text with no speaker and no place in the conversation. */
+export function insertTextEntry(
+  db: Database,
+  session: SessionRow,
+  { text, ...entry }: Pick<NewEntry, 'kind' | 'id' | 'hash' | 'createdAt'> & Partial<NewEntry> & { text: string },
+): number {
+  const unsaid = { position: null, role: null, name: null, model: null, usage: null, supersededAt: null };
+  return insertEntry(db, session, {
+    ...unsaid,
+    coversFrom: null,
+    coversTo: null,
+    ...entry,
+    content: JSON.stringify(text),
+  });
+}
+
 /** Takes an entry out of the conversation and the index, or puts it back. It stays in the archive either way. */
 export function setSuperseded(
   db: Database,
-  session: SessionRow,
+  session: Pick<SessionRow, 'spaceKey'>,
   entry: Pick<EntryRow, 'key' | 'createdAt' | 'role'>,
   superseded: boolean,
 ): void {

@@ -94,3 +94,7 @@ export function adjacentMessages(
     .all();
   return side === 'before' ? rows.reverse() : rows;
 }
+
+export function lastMessages(db: Database, sessionKey: number, count: number): EntryRow[] {
+  return adjacentMessages(db, { sessionKey, position: Number.MAX_SAFE_INTEGER }, 'before', count);
+}

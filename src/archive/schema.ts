@@ -1,7 +1,7 @@
 import { index, integer, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Role, Source } from '../transcripts/types.ts';
 
-export const entryKinds = ['message', 'summary', 'note'] as const;
+export const entryKinds = ['message', 'summary', 'fact', 'note'] as const;
 export type EntryKind = (typeof entryKinds)[number];
 
 export const indexStages = ['keywords', 'vectors'] as const;
@@ -35,15 +35,17 @@ export const sessions = sqliteTable(
     /** The time of its newest message. */
     updatedAt: integer('updated_at').notNull(),
     messageCount: integer('message_count').notNull().default(0),
+    /** Not a conversation: it holds facts that came from none, and is never listed, counted or found by id. */
+    holdsFacts: integer('holds_facts', { mode: 'boolean' }).notNull().default(false),
   },
   (table) => [
-    uniqueIndex('sessions_id').on(table.spaceKey, table.id),
+    uniqueIndex('sessions_id').on(table.spaceKey, table.id, table.holdsFacts),
     index('sessions_recent').on(table.spaceKey, table.updatedAt),
     index('sessions_origin').on(table.spaceKey, table.origin),
   ],
 );
 
-/** Everything that recall can find: messages, summaries and the sections of notes. */
+/** Everything that recall can find: messages, summaries, facts and the sections of notes. */
 export const entries = sqliteTable(
   'entries',
   {
@@ -53,7 +55,7 @@ export const entries = sqliteTable(
       .references(() => sessions.key, { onDelete: 'cascade' }),
     kind: text('kind').$type<EntryKind>().notNull(),
     id: text('id').notNull(),
-    /** Orders a session's messages, with gaps for insertions. Null for a summary, which is outside that order. */
+    /** Orders a session's messages, with gaps for insertions. Null for a summary or fact, which is outside that order. */
     position: integer('position'),
     role: text('role').$type<Role>(),
     name: text('name'),

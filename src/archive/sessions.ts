@@ -1,6 +1,9 @@
-import { and, between, count, desc, eq, isNull, or, type SQL, sql } from 'drizzle-orm';
+import { and, between, count, desc, eq, isNull, ne, or, type SQL, sql } from 'drizzle-orm';
 import type { SessionDetails, Source } from '../transcripts/types.ts';
 import { type Database, inJson, transaction } from './database.ts';
+import { CORRECTION_ID } from './facts/summary-corrections.ts';
+import { deleteFactsOfSession } from './facts/write-facts.ts';
+import { inProject } from './in-project.ts';
 import { enqueueSession } from './index-queue.ts';
 import { entries, type SessionRow, sessions } from './schema.ts';
 
@@ -11,11 +14,13 @@ export interface SessionFilter {
   projects?: string[];
 }
 
+const isConversation = eq(sessions.holdsFacts, false);
+
 export function findSession(db: Database, spaceKey: number, id: string): SessionRow | undefined {
   return db
     .select()
     .from(sessions)
-    .where(and(eq(sessions.spaceKey, spaceKey), eq(sessions.id, id)))
+    .where(and(eq(sessions.spaceKey, spaceKey), eq(sessions.id, id), isConversation))
     .get();
 }
 
@@ -36,7 +41,7 @@ export function sessionsWithPrefix(db: Database, spaceKey: number, prefix: strin
   return db
     .select()
     .from(sessions)
-    .where(and(eq(sessions.spaceKey, spaceKey), between(sessions.id, prefix, `${prefix}~`)))
+    .where(and(eq(sessions.spaceKey, spaceKey), between(sessions.id, prefix, `${prefix}~`), isConversation))
     .orderBy(desc(sql`+${sessions.updatedAt}`), desc(sessions.key))
     .limit(limit)
     .all();
@@ -63,23 +68,18 @@ export function updateSession(db: Database, key: number, details: SessionDetails
 
 export function deleteSession(db: Database, key: number): void {
   transaction(db, () => {
+    for (const session of sessionsByKey(db, [key])) deleteFactsOfSession(db, session);
     enqueueSession(db, key);
     db.delete(sessions).where(eq(sessions.key, key)).run();
   });
 }
 
-function inProject(project: string): SQL {
-  const folder = project.replaceAll('\\', '/').replace(/\/$/, '');
-  const stored = sql`(rtrim(replace(${sessions.project}, '\\', '/'), '/') || '/')`;
-  return sql`(instr(${stored}, ${`${folder}/`}) = 1 or substr(${stored}, -length(${`/${folder}/`})) = ${`/${folder}/`})`;
-}
-
 function matching(spaceKey: number, { ids, sources, projects }: SessionFilter): SQL | undefined {
   return and(
     eq(sessions.spaceKey, spaceKey),
-    ids && inJson(sessions.id, ids),
+    ids && and(inJson(sessions.id, ids), isConversation),
     sources && inJson(sessions.source, sources),
-    projects && or(...projects.map(inProject)),
+    projects && or(...projects.map((project) => inProject(sessions.project, project))),
   );
 }
 
@@ -99,14 +99,14 @@ export function listSessions(
   return db
     .select()
     .from(sessions)
-    .where(and(matching(spaceKey, options), isOlder))
+    .where(and(matching(spaceKey, options), isConversation, isOlder))
     .orderBy(desc(sessions.updatedAt), desc(sessions.key))
     .limit(limit)
     .all();
 }
 
 export function countSpace(db: Database, spaceKey: number): { sessions: number; messages: number; summaries: number } {
-  const inSpace = eq(sessions.spaceKey, spaceKey);
+  const inSpace = and(eq(sessions.spaceKey, spaceKey), isConversation);
   const totals = db
     .select({ sessions: count(), messages: sql<number>`total(${sessions.messageCount})` })
     .from(sessions)
@@ -116,7 +116,15 @@ export function countSpace(db: Database, spaceKey: number): { sessions: number; 
     .select({ count: count() })
     .from(sessions)
     .innerJoin(entries, eq(entries.sessionKey, sessions.key))
-    .where(and(inSpace, isNull(entries.position), eq(entries.kind, 'summary'), isNull(entries.supersededAt)))
+    .where(
+      and(
+        inSpace,
+        isNull(entries.position),
+        eq(entries.kind, 'summary'),
+        ne(entries.id, CORRECTION_ID),
+        isNull(entries.supersededAt),
+      ),
+    )
     .get();
   return { sessions: totals?.sessions ?? 0, messages: totals?.messages ?? 0, summaries: summaries?.count ?? 0 };
 }

@@ -1,13 +1,16 @@
-import { and, between, eq, gte, isNull, lt, or } from 'drizzle-orm';
+import { and, between, eq, gte, isNull, lt, ne, or } from 'drizzle-orm';
 import { hashJson } from '../support/hash.ts';
 import { Problem } from '../support/problem.ts';
 import type { Summary } from '../transcripts/types.ts';
 import { type Database, transaction } from './database.ts';
-import { type EntryHead, entryHeads, entryVersions, insertEntry, isLive, setSuperseded } from './entries.ts';
+import { type EntryHead, entryHeads, entryVersions, insertTextEntry, isLive, setSuperseded } from './entries.ts';
+import { CORRECTION_ID, currentCorrection, settleCorrections } from './facts/summary-corrections.ts';
 import { adjacentMessages, type MessagePage, type MessagePaging, pageMessages, positionOf } from './messages.ts';
 import { type EntryRow, entries, type SessionRow } from './schema.ts';
 
+/** Its `content` is the correction's, if it has one. */
 export interface StoredSummary extends EntryRow {
+  correctedAt?: number;
   firstMessageId: string | null;
   lastMessageId: string | null;
 }
@@ -44,23 +47,21 @@ export function saveSummary(
   if (versions.some((version) => version.hash === hash && (isLive(version) || options.mayBeOlderCopy))) {
     return { id, isNew: false };
   }
+  if (versions.some(isLive) && currentCorrection(db, session.key, id)?.entry.content === JSON.stringify(text)) {
+    return { id, isNew: false };
+  }
   transaction(db, () => {
     for (const version of versions.filter(isLive)) setSuperseded(db, session, version, true);
-    insertEntry(db, session, {
+    insertTextEntry(db, session, {
       kind: 'summary',
       id,
-      position: null,
-      role: null,
-      name: null,
       createdAt: summary.createdAt ? Date.parse(summary.createdAt) : (last?.createdAt ?? session.createdAt),
-      supersededAt: null,
       hash,
-      model: null,
-      usage: null,
       coversFrom: first?.key ?? null,
       coversTo: last?.key ?? null,
-      content: JSON.stringify(text),
+      text,
     });
+    settleCorrections(db, session, id);
   });
   return { id, isNew: true };
 }
@@ -70,11 +71,17 @@ export function retireSummary(db: Database, session: SessionRow, id: string): vo
   for (const version of entryVersions(db, session.key, id, 'summary').filter(isLive)) {
     setSuperseded(db, session, version, true);
   }
+  settleCorrections(db, session, id);
 }
 
 /** A session's current summaries, oldest first; or just the one with this id. */
 export function listSummaries(db: Database, sessionKey: number, id?: string): StoredSummary[] {
-  const isSummary = and(isNull(entries.position), eq(entries.kind, 'summary'), isNull(entries.supersededAt));
+  const isSummary = and(
+    isNull(entries.position),
+    eq(entries.kind, 'summary'),
+    ne(entries.id, CORRECTION_ID),
+    isNull(entries.supersededAt),
+  );
   const rows = db
     .select()
     .from(entries)
@@ -82,7 +89,11 @@ export function listSummaries(db: Database, sessionKey: number, id?: string): St
     .orderBy(entries.key)
     .all();
   const idOf = (key: number | null): string | null => entryHeads(db, [key ?? 0])[0]?.id ?? null;
-  return rows.map((row) => ({ ...row, firstMessageId: idOf(row.coversFrom), lastMessageId: idOf(row.coversTo) }));
+  return rows.map((row) => {
+    const correction = currentCorrection(db, sessionKey, row.id);
+    const corrected = correction && { content: correction.entry.content, correctedAt: correction.createdAt };
+    return { ...row, ...corrected, firstMessageId: idOf(row.coversFrom), lastMessageId: idOf(row.coversTo) };
+  });
 }
 
 /** The messages that a summary covers, as they stood when it was stored, whatever was edited since. */

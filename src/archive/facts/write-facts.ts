@@ -1,0 +1,106 @@
+import { and, eq, inArray, or, sql } from 'drizzle-orm';
+import { hashJson, hashText } from '../../support/hash.ts';
+import { wordingKey } from '../../transcripts/statements/words.ts';
+import { type Database, inJson } from '../database.ts';
+import { entryHeads, insertTextEntry, isLive, setSuperseded } from '../entries.ts';
+import { enqueueEntry } from '../index-queue.ts';
+import { entries, type SessionRow, sessions } from '../schema.ts';
+import { addMark } from './outdated.ts';
+import type { FactVersion, StoredFact } from './read-facts.ts';
+import { type FactRow, facts, factVersions, outdated } from './schema.ts';
+
+// Call these in a transaction, and end it with `settleFact`.
+
+export type Wording = Pick<FactVersion, 'text' | 'reason' | 'sourceKey' | 'sourceQuote'>;
+
+export function wordingHash(text: string): string {
+  return hashText(wordingKey(text));
+}
+
+/** Every entry needs a session. Facts that came from none share a hidden one, for each project so that filters work. */
+export function factHolder(db: Database, spaceKey: number, project: string | null): SessionRow {
+  const now = Date.now();
+  return db
+    .insert(sessions)
+    .values({ spaceKey, id: project ?? '', holdsFacts: true, source: 'api', project, createdAt: now, updatedAt: now })
+    .onConflictDoUpdate({ target: [sessions.spaceKey, sessions.id, sessions.holdsFacts], set: { updatedAt: now } })
+    .returning()
+    .get();
+}
+
+export function createFact(
+  db: Database,
+  fact: Pick<FactRow, 'spaceKey' | 'id' | 'kind' | 'sessionKey' | 'project'>,
+): FactRow {
+  const state = { pinned: false, isCorrection: false, isStanding: false, createdAt: Date.now() };
+  return db
+    .insert(facts)
+    .values({ ...fact, ...state })
+    .returning()
+    .get();
+}
+
+export function addVersion(db: Database, fact: FactRow, session: SessionRow, wording: Wording): void {
+  const { text, reason } = wording;
+  const entryKey = insertTextEntry(db, session, {
+    kind: 'fact',
+    id: fact.id,
+    text: reason ? `${text}\n\n${reason}` : text,
+    hash: hashJson([fact.id, text, reason]),
+    createdAt: Date.now(),
+  });
+  db.insert(factVersions)
+    .values({ ...wording, entryKey, factKey: fact.key, wording: wordingHash(text) })
+    .run();
+}
+
+/** Stores a fact's state, and brings recall in line: earlier wordings stay findable, and lead to the current one. */
+export function settleFact(db: Database, fact: StoredFact): void {
+  const { key: factKey, spaceKey, kind, pinned, retiredAt, versions, current } = fact;
+  const isRetired = retiredAt !== null;
+  const replacedBy = isRetired ? null : current.entryKey;
+  const ofFact = eq(outdated.factKey, factKey);
+  db.delete(outdated)
+    .where(and(ofFact, eq(outdated.isNamed, false)))
+    .run();
+  db.update(outdated).set({ replacedBy }).where(ofFact).run();
+  const lastWith = new Map(versions.map((version) => [version.wording, version]));
+  for (const version of versions) {
+    const { entryKey, sourceKey, sourceQuote } = version;
+    const isFindable = !isRetired && lastWith.get(version.wording) === version;
+    for (const entry of entryHeads(db, [entryKey])) {
+      if (isLive(entry) !== isFindable) setSuperseded(db, fact, entry, !isFindable);
+    }
+    if (!isRetired && version.wording === current.wording) continue;
+    const mark = { spaceKey, factKey, replacedBy, isNamed: false };
+    if (isFindable) addMark(db, { ...mark, entryKey, quote: null });
+    // A correction that cites the same message only mends how it was written down.
+    if (sourceKey && sourceQuote && (isRetired || sourceKey !== current.sourceKey)) {
+      addMark(db, { ...mark, entryKey: sourceKey, quote: sourceQuote });
+    }
+  }
+  const isCorrection = fact.isCorrection || lastWith.size > 1;
+  const isStanding = pinned || isCorrection || isRetired || kind === 'instruction' || kind === 'constraint';
+  db.update(facts).set({ kind, pinned, retiredAt, isCorrection, isStanding }).where(eq(facts.key, factKey)).run();
+}
+
+export function deleteFacts(db: Database, spaceKey: number, keys: number[]): void {
+  const own = db.select({ key: factVersions.entryKey }).from(factVersions).where(inJson(factVersions.factKey, keys));
+  for (const entry of db.delete(entries).where(inArray(entries.key, own)).returning().all()) {
+    enqueueEntry(db, spaceKey, entry, 'changed');
+  }
+  db.delete(facts).where(inJson(facts.key, keys)).run();
+}
+
+/** Without its current wording a fact goes whole, or an outdated wording would hold again. */
+export function deleteFactsOfSession(db: Database, session: Pick<SessionRow, 'key' | 'spaceKey'>): void {
+  const holder = sql`(select held.session_key from fact_versions version join entries held on held.key = version.entry_key
+    where version.fact_key = facts.key order by version.entry_key desc limit 1)`;
+  const keys = db
+    .select({ key: facts.key })
+    .from(facts)
+    .where(and(eq(facts.spaceKey, session.spaceKey), or(eq(facts.sessionKey, session.key), eq(holder, session.key))))
+    .all()
+    .map(({ key }) => key);
+  deleteFacts(db, session.spaceKey, keys);
+}
