@@ -48,10 +48,12 @@ export function budgetFor({ window, settings, maxOutputTokens = 0, fixed, correc
   const hasRoom = wantedTrigger - fixed >= Math.max(MIN_ROOM.tokens, fixed * MIN_ROOM.share);
   const trigger = hasRoom ? wantedTrigger : ceiling;
   if (trigger !== wantedTrigger && settings.autoCompact) {
-    notices.push(
-      `The system prompt and tools take ${correction.toProvider(fixed)} of ${window} tokens. No compaction could stay ` +
-        `under ${correction.toProvider(wantedTrigger)}, so it waits until ${correction.toProvider(trigger)}.`,
-    );
+    const cause =
+      wantedTrigger < MIN_ROOM.tokens && fixed < wantedTrigger / 2
+        ? `A compaction needs ${MIN_ROOM.tokens} tokens of room.`
+        : `The system prompt and tools take ${correction.toProvider(fixed)} of ${window} tokens.`;
+    const [wanted, actual] = [wantedTrigger, trigger].map(correction.toProvider);
+    notices.push(`${cause} No compaction could stay under ${wanted}, so it waits until ${actual}.`);
   }
 
   const room = Math.max(0, trigger - fixed);

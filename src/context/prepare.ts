@@ -30,8 +30,9 @@ const MANUAL_MIN_TOKENS = 250;
 function informed(input: FittingInput): FittingInput {
   const { request, model, window } = input;
   const state = request.reportedUsage ? withReport(input.state, request.reportedUsage.inputTokens) : input.state;
-  const learned = state.learnedWindow?.model === model ? state.learnedWindow?.tokens : undefined;
-  return { ...input, state, window: Math.min(window, learned ?? window) };
+  const learned = state.learnedWindow;
+  const applies = learned?.inPlaceOf === window && learned.model === model;
+  return { ...input, state, window: applies ? Math.min(window, learned.tokens) : window };
 }
 
 function finish(fitting: Fitting): Prepared {
@@ -107,7 +108,8 @@ export async function prepare(given: FittingInput): Promise<Prepared> {
 export async function recover(given: FittingInput, overflow: Overflow): Promise<Prepared> {
   const { model, settings } = given;
   const reported = overflow.tokens ? withReport(given.state, overflow.tokens) : given.state;
-  const state = overflow.window ? { ...reported, learnedWindow: { tokens: overflow.window, model } } : reported;
+  const learnedWindow = overflow.window ? { tokens: overflow.window, inPlaceOf: given.window, model } : undefined;
+  const state = learnedWindow ? { ...reported, learnedWindow } : reported;
   const input = informed({ ...given, request: { ...given.request, reportedUsage: undefined }, state });
   const refused = correctionFor(state, model).toProvider(state.sent?.estimate ?? Infinity);
   const fitting = new Fitting(input, Math.floor(Math.min(input.window, refused * SHRINK_AFTER_OVERFLOW)));

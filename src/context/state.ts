@@ -35,8 +35,8 @@ export interface ContextState {
   };
   /** The provider's count of a list, beside ours. */
   reported?: { estimate: number; tokens: number; model?: string };
-  /** A window that the provider named in an overflow error. */
-  learnedWindow?: { tokens: number; model?: string };
+  /** A window that the provider named in an overflow error. It lapses when the caller names another. */
+  learnedWindow?: { tokens: number; inPlaceOf: number; model?: string };
   /** How many originals there were when the user undid a compaction. */
   undoneAt?: number;
 }

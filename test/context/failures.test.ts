@@ -201,3 +201,17 @@ it('takes a result for the answer to a call that asked for approval', async () =
   const { compacted } = await context.compact({ messages: [...waiting, ...toolResults('ai-sdk', ['a'], 'Read.')] });
   expect(compacted).toBe(true);
 });
+
+it('keeps the window that an overflow named only until the caller gives another', async () => {
+  const request = { messages: [...chat(10), user('Next.')] };
+  const context = open();
+  await context.prepare(request);
+  await context.recover(request, { window: 2000 });
+  expect((await context.prepare(request)).usage.window).toBe(2000);
+  expect((await open({ state: context.state, contextWindow: 16_000 }).prepare(request)).usage.window).toBe(16_000);
+});
+
+it('does not blame a system prompt for a threshold that is too low by itself', async () => {
+  const { notices } = await open({ contextWindow: 4000, settings: { threshold: 5 } }).prepare({ messages: chat(1) });
+  expect(notices).toEqual([expect.stringMatching(/^A compaction needs 300 tokens.*under 200/)]);
+});
