@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { toolStep } from '../support/conversations.ts';
+import { sendJson } from '../support/mock-provider.ts';
 import type { Json } from '../support/provider-rules.ts';
 import { archived, chatWith, type Format, filler, formats, sharedProxy, textOf, ways } from '../support/proxy.ts';
 import { assistant, user } from '../support/service.ts';
@@ -212,6 +213,17 @@ test('a model that the space has added keeps its own window', async () => {
   await service.call('PUT', 'added/models/small-model', { contextWindow: 50_000 });
   const { headers } = await chatWith(service, { format: 'openai', space: 'added' })(longChat(30));
   expect(Number(headers.get('x-threadkeep-percent'))).toBeCloseTo(proxy.mock.received[0].usage.prompt_tokens / 500, 0);
+});
+
+test('a model that the space has priced keeps its price when the server answers under another name', async () => {
+  const price = { unit: 'credits', input: 1000, output: 5000 };
+  await service.call('PUT', 'priced/models/small-model', { contextWindow: 50_000, price });
+  const usage = { prompt_tokens: 2000, completion_tokens: 100 };
+  proxy.mock.handle = (response) =>
+    sendJson(response, 200, { model: 'weights.gguf', choices: [{ message: assistant('Hi.') }], usage });
+  await chatWith(service, { format: 'openai', space: 'priced', session: 'local' })([user('Hello')]);
+  const { cost } = (await service.call('GET', 'priced/sessions/local/context')).body;
+  expect(cost).toMatchObject({ amounts: [{ unit: 'credits', amount: 2.5 }], unpriced: [] });
 });
 
 test('names of spaces and sessions may be any text', async () => {

@@ -39,6 +39,12 @@ export function removeModel({ db }: Store, space: string, id: string): void {
   }
 }
 
+/** The model that answered, unless the user has priced the one asked for: a local server answers with its file's name. */
+export function billedModel(store: Store, space: string, asked?: string, answered?: string): string | undefined {
+  const known = findModel(asked ?? '', customModelsOf(store, space));
+  return known?.custom && known.price ? asked : (answered ?? asked);
+}
+
 export function sessionCost({ db }: Store, { key, spaceKey }: SessionRow): Cost {
   const calls = modelCalls(db, key).flatMap(({ model, usage, createdAt }) =>
     usage ? { model, usage: JSON.parse(usage), at: createdAt } : [],

@@ -12,6 +12,7 @@ import type { App } from '../app.ts';
 import { masked, requireSession, type SessionAddress } from '../store.ts';
 import { noteMasking } from './archive-history.ts';
 import { loadRecord, saveRecord } from './context-record.ts';
+import { billedModel } from './models.ts';
 
 export interface Reply {
   /** In the provider's format, as the client will send it back. */
@@ -34,7 +35,8 @@ export function recordReply(app: App, address: SessionAddress, reply: Reply): Pr
     let occurrence = 1;
     while (entryVersions(db, session.key, contentId(hash, occurrence), 'message').some(isLive)) occurrence++;
     const id = contentId(hash, occurrence);
-    const original: Original = { ...safe, id, usage, model: reply.model ?? record.last?.model };
+    const model = billedModel(app, address.space, record.last?.model, reply.model);
+    const original: Original = { ...safe, id, usage, model };
     noteMasking(record.sentHashes, { id, hash }, original);
     if (usage) record.state = withReport(record.state, usage.inputTokens);
     transaction(db, () => {

@@ -12,6 +12,8 @@ import type { Original } from './types.ts';
 
 export interface ExtractiveRequest {
   covered: Original[];
+  /** The messages after those, which may answer their last question. */
+  later?: Original[];
   tokens: number;
   count: CountText;
   /** A topic to give more room to. */
@@ -47,7 +49,8 @@ function stepLine({ call, output, failure, position, messageId }: ToolStep): Lin
 }
 
 /** A summary made of the originals' own sentences, for when no model writes one. Never more than `tokens`. */
-export function extractiveSummary({ covered, tokens, count, instructions, alreadySaid }: ExtractiveRequest): string {
+export function extractiveSummary(request: ExtractiveRequest): string {
+  const { covered, later = [], tokens, count, instructions, alreadySaid } = request;
   const sections = new Sections(tokens, count);
   const quoter = new Quoter(covered, alreadySaid ?? '', instructions ?? '');
   const fill = (section: Section, share: number, lines: Iterable<Line>): void => {
@@ -70,8 +73,9 @@ export function extractiveSummary({ covered, tokens, count, instructions, alread
   const decisions = findDecisions(covered)
     .filter(({ weight }) => weight > 0.2)
     .sort((a, b) => b.weight * lateness(b.position) - a.weight * lateness(a.position));
+  const questions = findOpenQuestions([...covered, ...later]).filter(({ position }) => position < covered.length);
 
-  fill('questions', 0.1, quoter.statements(findOpenQuestions(covered).slice(-3)));
+  fill('questions', 0.1, quoter.statements(questions.slice(-3)));
   fill('topic', 0.35, topicLines(quoter, covered));
   fill('state', 0.35, latestWords(quoter, covered, tokens));
   fill('todos', 0.15, todos);

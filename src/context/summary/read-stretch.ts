@@ -73,7 +73,13 @@ export function stretchReader({ covered, capacity, instructions, count }: Readin
   function transcript(start: number, end: number): string {
     const whole = quoted(start, end).map(({ text }) => text);
     if (size(start, end) <= capacity) return whole.join('');
-    const extracts = extractiveSummary({ covered: covered.slice(start, end), tokens: capacity, count, instructions });
+    const extracts = extractiveSummary({
+      covered: covered.slice(start, end),
+      later: covered.slice(end),
+      tokens: capacity,
+      count,
+      instructions,
+    });
     return `${endsWithin(disarm(extracts || whole.join('')), capacity, count)}\n`;
   }
 

@@ -52,7 +52,7 @@ function assemble({ opening, carried }: Frame, narrative: string[], { tokens, co
 
 /** The first segments that fit, and then extracts of the messages after them. */
 function withExtracts(request: SummaryRequest, { segments, failure }: Narrative): WrittenSummary {
-  const { covered, count, instructions } = request;
+  const { covered, later, count, instructions } = request;
   const frame = frameOf(request, 'extractive', failure !== undefined);
   const shown: Segment[] = [];
   let used = 0;
@@ -64,7 +64,7 @@ function withExtracts(request: SummaryRequest, { segments, failure }: Narrative)
   }
   const rest = covered.slice(shown.at(-1)?.end ?? 0);
   const tokens = frame.room - used;
-  const extracts = extractiveSummary({ covered: rest, tokens, count, instructions, alreadySaid: frame.carried });
+  const extracts = extractiveSummary({ covered: rest, later, tokens, count, instructions, alreadySaid: frame.carried });
   const text = assemble(frame, [...showSegments(shown), extracts], request);
   return { text, segments, writtenBy: 'extractive', ...(failure && { failure }), dropped: frame.dropped };
 }

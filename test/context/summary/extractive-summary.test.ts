@@ -80,3 +80,10 @@ test('it counts about as much text for a long history as for a short one', () =>
   };
   expect(counted(2000)).toBeLessThan(counted(100) * 1.5);
 });
+
+test('a question is not open if a message that stays has answered it', () => {
+  const messages = conversation(...chores(3), 'Which port does the exporter use?', assistant('It uses port 8080.'));
+  const covered = messages.slice(0, -1);
+  expect(summarise(covered)).toContain('not yet answered');
+  expect(summarise(covered, { later: messages.slice(-1) })).not.toContain('not yet answered');
+});
