@@ -1,0 +1,54 @@
+import { pathsIn } from '../../transcripts/statements/paths.ts';
+import type { Span } from '../../transcripts/statements/sentences.ts';
+import type { Assertion } from './split-claims.ts';
+
+/** Something in a claim that a rewording would not change. `start` counts from the claim's start. */
+export interface Detail extends Span {
+  kind: 'quotation' | 'path' | 'identifier' | 'number' | 'name';
+}
+
+const QUOTATION = /(?<=["“「])(?<![\p{L}\p{N}`=(].)[^\s"“”「」][^"“”「」\n]{7,600}(?=["”」])/gu;
+const FOLDER = /(?<![\w./:~-])(?:~?\/|\.{1,2}\/)?(?:[\w.@-]{1,80}\/){1,20}(?:[\w.@-]{0,79}[\w])?/g;
+const IDENTIFIER = new RegExp(
+  [
+    /\b[A-Za-z][A-Za-z\d]{0,80}(?:_[A-Za-z\d]{1,80}){1,12}/,
+    /\b[A-Za-z][a-z\d]{1,40}[A-Z][A-Za-z\d]{1,120}/,
+    /(?<![\w-])--[a-z][\w-]{1,60}/,
+    /\b[A-Z]{2,10}-\d{2,7}\b/,
+    /\b(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[\da-f]{7,40}\b/,
+    /\b(?=[A-Z]{0,11}\d)(?=\d{0,11}[A-Z])[A-Z\d]{6,12}\b/,
+    /(?<=`)[A-Za-z][\w-]{2,80}(?=(?:\(\))?`)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+export const NUMBER = /(?<![A-Za-z\d_]|\d[.,])\d{1,20}(?:,\d{3}(?!\d)|\.\d{1,12}){0,6}/g;
+/** A capital that the start of a sentence, a label or a title does not explain. */
+const NAME = /(?<=(?:^|[^\p{L}])\p{Ll}{1,20},? |\p{sc=Han} ?)\p{Lu}\p{Ll}{2,30}(?![\p{Ll}\p{Lu}\d])/gu;
+
+/** The details of a claim, in order. None lies within another, but for those in a quotation. */
+export function detailsOf({ text, form }: Assertion): Detail[] {
+  const details: Detail[] = [];
+  let rest = text;
+  const take = (
+    kind: Detail['kind'],
+    pattern: RegExp | string,
+    fits = (_: string, _at: number): boolean => true,
+  ): void => {
+    rest = rest.replaceAll(pattern, (found: string, start: number) => {
+      if (!fits(found, start)) return found;
+      details.push({ kind, text: found, start });
+      return kind === 'quotation' ? found : '\0'.repeat(found.length);
+    });
+  };
+  if (form !== 'code') take('quotation', QUOTATION);
+  const files = new Set(pathsIn(text.replaceAll('*', ' ')));
+  for (const path of [...files].sort((a, b) => b.length - a.length)) take('path', path);
+  // Prose has slashes too, as in "read/write".
+  take('path', FOLDER, (found, at) => /^[~/.]|\/$/.test(found) || (text[at - 1] === '`' && form !== 'code'));
+  take('identifier', IDENTIFIER);
+  if (form !== 'code') take('number', NUMBER);
+  if (form === 'statement') take('name', NAME);
+  return details.sort((a, b) => a.start - b.start);
+}

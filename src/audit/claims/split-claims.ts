@@ -1,0 +1,73 @@
+import { type Sentence, type Span, sentencesOf } from '../../transcripts/statements/sentences.ts';
+import { anyOf, plain, topicWords } from '../../transcripts/statements/words.ts';
+import { detailsOf } from './details.ts';
+
+export interface Assertion extends Span {
+  /** Of code, a title or a plan only the details can be checked: the names, paths, numbers and quotations. */
+  form: 'statement' | 'details' | 'code';
+}
+
+const CODE_BLOCK = /^[ \t]*(```|~~~)[^\n`]*\n([\s\S]*?)^[ \t]*\1/gm;
+const TITLE = /^\*\*[^*]+\*\*[:：]?$|[:：]\**$|^<\/?[\w-]+>$/;
+const PLAN_TITLE = anyOf('next steps?|pending|to-?dos?|remaining|open (?:tasks|work|items)', '下一步|待办|后续|未完成');
+/** What a summariser says of its own work, or to the model that will read it. */
+const BOILERPLATE =
+  /^(?:this session is being continued|the (?:summary below|conversation is summari[sz]ed)|let me |(?:please )?continue (?:the conversation|with the last task)|if you need specific details|here(?: is|'s) (?:a|the) summary|(?:none|n\/a)\b.{0,30}$|以下是.{0,12}(?:总结|摘要))/;
+const MAX_TITLE = 60;
+
+/** Lines that `sentencesOf` takes for machine text, such as a table row or a path by itself. */
+function otherLines(prose: string, sentences: Sentence[]): Span[] {
+  const taken = new Set(sentences.map(({ line }) => line));
+  let start = 0;
+  return prose.split('\n').flatMap((line, index) => {
+    const text = line.replace(/^\s*(?:#+\s|[-*+•]\s|\d{1,3}[.)]\s)?\s*/, '');
+    const span = { text: text.trimEnd(), start: start + line.length - text.length };
+    start += line.length + 1;
+    return taken.has(index) ? [] : [span];
+  });
+}
+
+/** A quotation of several sentences stays in one claim. */
+function joinQuotations(summary: string, sentences: Sentence[]): Sentence[] {
+  const joined: Sentence[] = [];
+  let isOpen = false;
+  for (const sentence of sentences) {
+    const last = joined.at(-1);
+    if (isOpen && last?.line === sentence.line)
+      last.text = summary.slice(last.start, sentence.start + sentence.text.length);
+    else {
+      joined.push({ ...sentence });
+      isOpen = false;
+    }
+    if ((sentence.text.match(/["“”]/g)?.length ?? 0) % 2 === 1) isOpen = !isOpen;
+  }
+  return joined;
+}
+
+/** The parts of a summary that assert something, in order. */
+export function splitClaims(summary: string): Assertion[] {
+  const found: Assertion[] = [];
+  const prose = summary.replace(CODE_BLOCK, (block: string, _fence: string, code: string, at: number) => {
+    found.push({
+      text: code.trim(),
+      start: at + block.indexOf('\n') + 1 + code.length - code.trimStart().length,
+      form: 'code',
+    });
+    return block.replace(/[^\n]/g, ' ');
+  });
+  // Without this, a fence that is left over would shift the line numbers.
+  const sentences = sentencesOf(prose.replace(/```|~~~/g, '   '));
+  let isPlan = false;
+  for (const { text: read, start, setting } of joinQuotations(summary, sentences)) {
+    const text = summary.slice(start, start + read.length);
+    const isTitle = setting === 'heading' || (TITLE.test(text) && text.length <= MAX_TITLE);
+    const isSection = isTitle && !/[ \t]{2}(?:[-*+] |\d+\. )?$/.test(summary.slice(Math.max(0, start - 8), start));
+    if (isSection) isPlan = PLAN_TITLE.test(plain(text));
+    if (BOILERPLATE.test(plain(text))) continue;
+    found.push({ text, start, form: isTitle || isPlan || topicWords(text).size < 2 ? 'details' : 'statement' });
+  }
+  for (const line of otherLines(prose, sentences)) found.push({ ...line, form: 'details' });
+  return found
+    .filter((claim) => claim.form === 'statement' || detailsOf(claim).some(({ kind }) => kind !== 'name'))
+    .sort((a, b) => a.start - b.start);
+}
