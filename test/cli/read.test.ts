@@ -29,7 +29,7 @@ beforeAll(async () => {
 test('a hit says when, who and where, with nothing that a terminal would obey', async () => {
   const { stdout } = await run('recall', 'claude -p', '--limit', '1', '--time-zone', 'Asia/Tokyo');
   expect(stdout.split('\n')).toEqual([
-    '1. user 2026-03-01 18:30 · api',
+    expect.stringMatching(/^1\. user 2026-03-01 18:30 · api · score [01]\.\d\d$/),
     '   Night run',
     '   Run claude -p with --force in the night.',
     '   threadkeep show night-run --from m1',

@@ -94,6 +94,7 @@ describe('withdrawals', () => {
     ['Never push to main.', 'You can push to main now.'],
     ['Do not push to the main branch.', 'I take back what I said about pushing to main.'],
     ['The staging DB is off limits.', 'The staging DB is no longer off limits.'],
+    ['Use tabs for indentation.', 'Forget the tabs rule, spaces are fine now.'],
     ['No emojis, please.', 'Emojis are fine now.'],
     ['Always add a changelog entry.', "You don't need to add a changelog entry anymore."],
     ['Use npm for installs.', 'actually use pnpm instead'],
