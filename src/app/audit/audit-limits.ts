@@ -1,0 +1,28 @@
+import type { SourceMessage } from '../../audit/types.ts';
+import { Problem } from '../../support/problem.ts';
+import { messageText } from '../../transcripts/message-text.ts';
+
+/** Past these an audit is refused. `docs/audit.md` lists them. */
+export const auditLimits = { summaryLength: 200_000, sourceLength: 32_000_000, waiting: 100 } as const;
+
+function refuse(what: string, limit: number, advice: string): never {
+  throw new Problem(413, `An audit reads ${limit.toLocaleString('en')} characters of ${what}. ${advice}`);
+}
+
+/** Collects the messages, and stops reading them as soon as they are too many. */
+export function withinLimits(messages: Iterable<SourceMessage>, summary: string): SourceMessage[] {
+  if (summary.length > auditLimits.summaryLength) refuse('a summary', auditLimits.summaryLength, 'Audit it in parts.');
+  let length = 0;
+  return Array.from(messages, (message) => {
+    const { speech, tool } = messageText(message);
+    length += speech.length + tool.length;
+    if (length > auditLimits.sourceLength) refuse('messages', auditLimits.sourceLength, 'Audit a shorter stretch.');
+    return message;
+  });
+}
+
+/** Why there is nothing to audit, if so. */
+export function whyNotAuditable(summary: string, coversMessages: boolean): string | undefined {
+  if (summary.trim() === '') return 'Its text is empty or encrypted.';
+  return coversMessages ? undefined : 'It covers none of the messages that are here.';
+}

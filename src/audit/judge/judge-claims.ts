@@ -1,0 +1,93 @@
+import { shorten } from '../../support/text.ts';
+import { asNumber, asObject } from '../../transcripts/input/json.ts';
+import type { AuditTools, Claim, SourceMessage } from '../types.ts';
+import { JUDGE_SYSTEM, judgePrompt, type Ruling, readRulings } from './judge-prompt.ts';
+import { JudgeSource } from './judge-source.ts';
+
+/** A language model. The configured summariser is one. */
+export interface Judge {
+  contextWindow: number;
+  generate(request: {
+    system: string;
+    prompt: string;
+    maxOutputTokens: number;
+    signal?: AbortSignal;
+  }): Promise<{ text: string }>;
+}
+
+export interface Judged {
+  claims: Claim[];
+  /** How many verdicts are the judge's. */
+  used: number;
+  warnings: string[];
+}
+
+const MOST_PER_CALL = 20;
+const TOKENS_PER_RULING = 120;
+/** Half of the window, at three characters a token. Every call pays for it again, hence the cap. */
+const CHARACTERS_PER_WINDOW_TOKEN = 1.5;
+const MOST_CHARACTERS = 60_000;
+const REASON_LENGTH = 300;
+/** The model gives no probability. This is a convention, and is not measured. */
+const CONFIDENCE = 0.9;
+
+function applied(claim: Claim, { verdict, quote, reason }: Ruling, source: JudgeSource): Claim | undefined {
+  const found = source.find(quote ?? '', claim.evidence);
+  if (!found && (quote?.trim() || verdict !== 'unsupported')) return undefined;
+  // From excerpts it cannot tell that something was never said.
+  if (verdict === 'unsupported' && !source.isShownWhole) return undefined;
+  const why = verdict === 'supported' ? undefined : shorten(reason || `The judge found it ${verdict}.`, REASON_LENGTH);
+  return { ...claim, verdict, confidence: CONFIDENCE, reason: why, evidence: found ? [found] : claim.evidence };
+}
+
+/** An error's own message may quote the conversation or a key. */
+function describeFailure(error: unknown): string {
+  const { name, statusCode } = asObject(asObject(error).lastError ?? error);
+  const status = asNumber(statusCode) ?? 0;
+  if (name === 'TimeoutError') return 'did not answer in time';
+  if (status >= 300) return `answered with HTTP ${status}`;
+  return status || name === 'SyntaxError' ? 'gave a reply that cannot be read' : 'could not be reached';
+}
+
+/** A language model's second opinion on each claim. Where it gives none that can be used, the first one stays. */
+export async function judgeClaims(
+  messages: SourceMessage[],
+  checked: Claim[],
+  judge: Judge,
+  { signal, deadline = Number.POSITIVE_INFINITY, onProgress }: AuditTools,
+): Promise<Judged> {
+  const source = new JudgeSource(
+    messages,
+    Math.min(judge.contextWindow * CHARACTERS_PER_WINDOW_TOKEN, MOST_CHARACTERS),
+  );
+  const perCall = Math.min(MOST_PER_CALL, Math.ceil(judge.contextWindow / 1000));
+  const claims = [...checked];
+  const warnings: string[] = [];
+  let [used, misquoted] = [0, 0];
+  for (let start = 0; start < claims.length && Date.now() < deadline; start += perCall) {
+    const batch = claims.slice(start, start + perCall);
+    const texts = batch.map(({ text }) => text);
+    try {
+      const prompt = judgePrompt(source.excerptsFor(batch), texts);
+      const maxOutputTokens = (batch.length + 2) * TOKENS_PER_RULING;
+      const rulings = readRulings(
+        (await judge.generate({ system: JUDGE_SYSTEM, prompt, maxOutputTokens, signal })).text,
+      );
+      for (const [index, claim] of batch.entries()) {
+        const ruling = rulings.find((each) => each.claim === index + 1);
+        const judged = ruling && applied(claim, ruling, source);
+        if (judged) [claims[start + index], used] = [judged, used + 1];
+        else if (ruling && (ruling.verdict !== 'unsupported' || source.isShownWhole)) misquoted++;
+      }
+    } catch (error) {
+      signal?.throwIfAborted();
+      const left = `${claims.length - start} of ${claims.length} claims`;
+      warnings.push(`The judge ${describeFailure(error)}, so the local checks alone decided ${left}.`);
+      break;
+    }
+    onProgress?.({ done: start + batch.length, total: claims.length });
+  }
+  if (misquoted > 0)
+    warnings.push(`Not used, for want of a quote that is in the source: ${misquoted} of the judge's verdicts.`);
+  return { claims, used, warnings };
+}

@@ -1,0 +1,40 @@
+import { anyOf, plain, shareIn, topicWords } from '../../transcripts/statements/words.ts';
+
+/** A prohibition opens its clause, or has a verb of obligation. Any other "not" only describes. */
+const FORBIDS = anyOf(
+  `never|(?<=^|[,.:;-] |please |but |and |so |just )(?:do not|don'?t|no(?= \\w+(?:[.!,]|$| \\w+(?:[.!,]|$| in| on| for))))|(?:must|should|may|shall)(?: not|n'?t)|(?:do not|don'?t) (?:want|ever)|avoid|not allowed|under no`,
+  '不要|不许|不准|不能|不得|禁止|千万别',
+);
+const NEGATIVE = anyOf(
+  `never|no|not|none|nothing|nobody|cannot|\\w+n'?t|without|avoid\\w*|forb[ia]d\\w*|prohibit\\w*|ban(?:s|ned)?|disallow\\w*|off.limits|refrain\\w*|stop\\w*|instead of|rather than|only|un(?:touch|chang|modifi)ed|alone|read.only|against|out of|exclud\\w*|reject\\w*|remov\\w*|skip\\w*`,
+  '不|别|禁止|勿|避免|无|没',
+);
+const OBLIGES = anyOf('always|must|only|make sure|every time|whenever|from now on', '必须|一律|务必|只能');
+const NARRATES = anyOf(`\\w{2,}ed|ran|wrote|made|built|kept|sent|put|did|was|were`, '了');
+const DIRECTS = anyOf(
+  `always|must|only|never|should|shall|sure|ensur\\w*|every|each|whenever|ha(?:s|ve) to|(?:is|are) to|(?:need|want|prefer|ask|requir|request|instruct|insist|expect|specifi|rule|constraint|direct|stipulat|demand)\\w*|said|told`,
+  '必须|一律|务必|只|要|应',
+);
+const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+
+function numbersIn(text: string): string[] {
+  return (text.match(/(?<![\w#./-])\d+(?:[.,]\d+)*/g) ?? []).map((number) => number.replace(/,(?=\d{3})/g, ''));
+}
+
+/** "Do not use tabs" for "Use tabs": all that the prohibition names was asked for. */
+function isDenied(said: string, written: string): boolean {
+  const ban = FORBIDS.exec(written);
+  const banned = ban && topicWords(written.slice(ban.index + ban[0].length).split(/[,.;，。]/, 1)[0] ?? '');
+  return banned !== null && shareIn(banned, topicWords(said)) > 0.7;
+}
+
+/** Whether a rewording is still a rule, forbids what was forbidden, and names the same amounts. */
+export function keepsForce(original: string, rewording: string): boolean {
+  const [said, written] = [plain(original), plain(rewording)];
+  if (FORBIDS.test(said) && !NEGATIVE.test(written)) return false;
+  if (!NEGATIVE.test(said) && isDenied(said, written)) return false;
+  // That it was done once does not tell the next reader to do it.
+  if ((OBLIGES.test(said) || FORBIDS.test(said)) && NARRATES.test(written) && !DIRECTS.test(written) && !FORBIDS.test(written)) return false;
+  const words = new Set([...numbersIn(written), ...written.split(/\W+/)]);
+  return numbersIn(said).every((number) => words.has(number) || words.has(NUMBER_WORDS[Number(number)] ?? number));
+}

@@ -1,0 +1,71 @@
+import { topicWords } from '../../transcripts/statements/words.ts';
+import type { AuditTools } from '../types.ts';
+import type { SummaryText } from './summary-text.ts';
+
+export interface Match {
+  text: string;
+  /** From 0 to 1: how much of the statement the passage says. */
+  closeness: number;
+}
+
+const COMPARED = 4;
+const ENTAILED = 2;
+/** From here on a passage says what the statement does. */
+export const SAME_POINT = 0.5;
+/** Between this and `SAME_POINT`, the entailment model decides. */
+const SAME_TOPIC = 0.3;
+const SURE_ENTAILMENT = 0.8;
+
+function inTime({ deadline = Number.POSITIVE_INFINITY, signal }: AuditTools): boolean {
+  signal?.throwIfAborted();
+  return Date.now() < deadline;
+}
+
+async function similarities(statements: string[], summary: SummaryText, tools: AuditTools): Promise<number[][]> {
+  if (!tools.embed || summary.passages.length === 0 || !inTime(tools)) return [];
+  const texts = [...statements, ...summary.passages.map(({ text }) => text)];
+  const vectors = await tools.embed(texts);
+  const size = vectors.length / texts.length;
+  return statements.map((_, row) =>
+    summary.passages.map((_, column) => {
+      const other = (statements.length + column) * size;
+      let sum = 0;
+      for (let d = 0; d < size; d++) sum += (vectors[row * size + d] as number) * (vectors[other + d] as number);
+      return sum;
+    }),
+  );
+}
+
+async function raiseEntailed(statements: string[], matches: Match[][], tools: AuditTools): Promise<void> {
+  for (const [index, hypothesis] of statements.entries()) {
+    const unsure = matches[index]?.slice(0, ENTAILED).filter(({ closeness }) => closeness >= SAME_TOPIC) ?? [];
+    if (!tools.entail || !unsure[0] || unsure[0].closeness >= SAME_POINT || !inTime(tools)) continue;
+    const probabilities = await tools.entail(unsure.map(({ text }) => ({ premise: text, hypothesis })));
+    for (const [row, match] of unsure.entries()) {
+      if ((probabilities[row * 3] as number) >= SURE_ENTAILMENT) match.closeness = SAME_POINT;
+    }
+  }
+}
+
+/** For each statement, the passages of the summary that come nearest to it, by words and by meaning. */
+export async function nearestPassages(
+  statements: string[],
+  summary: SummaryText,
+  tools: AuditTools,
+): Promise<Match[][]> {
+  if (statements.length === 0) return [];
+  const meanings = await similarities(statements, summary, tools);
+  const matches = statements.map((statement, row) => {
+    const shares = summary.shares(topicWords(statement));
+    return (meanings[row] ? summary.passages : [...shares.keys()])
+      .map((passage, column): Match => {
+        const share = shares.get(passage) ?? 0;
+        const similarity = meanings[row]?.[column] ?? share;
+        return { text: passage.text, closeness: (share + similarity) / 2 };
+      })
+      .sort((a, b) => b.closeness - a.closeness || a.text.length - b.text.length)
+      .slice(0, COMPARED);
+  });
+  await raiseEntailed(statements, matches, tools);
+  return matches;
+}

@@ -1,0 +1,104 @@
+import type { Audit, SessionAudit } from '../../../app/schemas/audit.ts';
+import { shorten } from '../../../support/text.ts';
+import { formatCount } from '../../terminal/format.ts';
+import { block, joinDetails } from '../../terminal/layout.ts';
+import { paint } from '../../terminal/output.ts';
+import { plainLine } from '../../terminal/plain-text.ts';
+
+interface View {
+  all?: boolean;
+}
+
+const QUOTE_LENGTH = 300;
+/** How many of each are shown without `--all`. */
+const SHOWN = { contradicted: 20, unsupported: 8, omissions: 15, reworded: 5, losses: 10 };
+
+function line(text: string, indent = '  '): string {
+  return block(shorten(plainLine(text), QUOTE_LENGTH), indent);
+}
+
+function quoted(label: string, text: string | undefined): string[] {
+  return text === undefined ? [] : [paint('dim', `    ${plainLine(label)}`), line(text, '    ┆ ')];
+}
+
+function section(title: string, items: string[][], shown: number, { all }: View, unlisted = 0): string[] {
+  if (items.length === 0) return [];
+  const visible = all ? items : items.slice(0, shown);
+  const hidden = items.length - visible.length;
+  const more = `  …and ${hidden + unlisted} more.${hidden > 0 ? ` --all shows ${unlisted > 0 ? `${hidden} of them` : 'them'}.` : ''}`;
+  const lines = visible.map((item) => item.join('\n'));
+  return [[title, ...lines, ...(hidden + unlisted > 0 ? [paint('dim', more)] : [])].join('\n')];
+}
+
+function renderClaim({ text, verdict, reason, evidence }: Audit['claims'][number]): string[] {
+  const label = verdict === 'unsupported' ? 'nearest, in message' : 'message';
+  return [
+    line(`• ${text}`),
+    ...(reason ? [line(reason, '    ')] : []),
+    ...evidence.slice(0, 1).flatMap(({ messageId, quote }) => quoted(`${label} ${messageId}`, quote)),
+  ];
+}
+
+function renderPoint(point: Audit['omissions'][number] | Audit['reworded'][number]): string[] {
+  const { quote, messageId, summaryQuote } = point;
+  return [
+    line(`• ${'kind' in point ? `${point.kind}: ` : ''}${quote}`),
+    ...(summaryQuote === undefined
+      ? [paint('dim', `    message ${plainLine(messageId)}`)]
+      : quoted(`message ${messageId}; the summary has`, summaryQuote)),
+  ];
+}
+
+export function renderAudit(audit: Audit, name: string, view: View): string {
+  const { faithful, score, claims, omissions, moreOmissions, reworded, checks } = audit;
+  const [supported = [], contradicted = [], unsupported = []] = ['supported', 'contradicted', 'unsupported'].map(
+    (wanted) => claims.filter(({ verdict }) => verdict === wanted),
+  );
+  const surestFirst = (some: Audit['claims']): string[][] =>
+    some.toSorted((a, b) => b.confidence - a.confidence).map(renderClaim);
+  const call = faithful ? paint('green', 'faithful') : paint('red', 'not faithful');
+  const counts = joinDetails([
+    `${supported.length} of ${formatCount(claims.length, 'claim')} supported`,
+    `${contradicted.length} contradicted`,
+    `${unsupported.length} unsupported`,
+    formatCount(omissions.length + moreOmissions, 'omission'),
+  ]);
+  const checked = paint('dim', `Checks: ${checks.join(', ')}`);
+  return [
+    `${paint('bold', plainLine(name))} is ${call} (score ${score.toFixed(2)})\n${counts}\n${checked}`,
+    ...section(paint('red', 'Contradicted'), surestFirst(contradicted), SHOWN.contradicted, view),
+    ...section(paint('yellow', 'Left out'), omissions.map(renderPoint), SHOWN.omissions, view, moreOmissions),
+    ...section(paint('yellow', 'Unsupported'), surestFirst(unsupported), SHOWN.unsupported, view),
+    ...section(paint('bold', 'Instructions in other words'), reworded.map(renderPoint), SHOWN.reworded, view),
+    ...section(paint('green', 'Supported'), view.all ? supported.map(renderClaim) : [], 0, view),
+  ].join('\n\n');
+}
+
+export function renderSessionAudit({ audits, chain, moreLosses }: SessionAudit, view: View): string {
+  const numberOf = (session: string, summary: string): number =>
+    audits.findIndex(({ sessionId, summaryId }) => sessionId === session && summaryId === summary) + 1;
+  const losses = chain.map(({ sessionId, kind, quote, lostAt, steps }) => [
+    line(`• ${kind}: ${quote}`),
+    paint(
+      'dim',
+      `    ${steps.map(({ summaryId, fate }) => `${fate} in ${numberOf(sessionId, summaryId)}`).join(' → ')}`,
+    ),
+    ...quoted(
+      `summary ${numberOf(sessionId, lostAt)} has`,
+      steps.find(({ summaryId }) => summaryId === lostAt)?.summaryQuote,
+    ),
+  ]);
+  const hasSeveralSessions = audits.some(({ sessionId }) => sessionId !== audits[0]?.sessionId);
+  const reports = audits.map((audit, index) => {
+    const ids = joinDetails([hasSeveralSessions && audit.sessionId, audit.summaryId]);
+    return renderAudit(audit, `Summary ${index + 1} of ${audits.length} (${ids})`, view);
+  });
+  const lost = section(
+    paint('bold', 'Lost along the chain'),
+    audits.length > 1 ? losses : [],
+    SHOWN.losses,
+    view,
+    moreLosses,
+  );
+  return [...reports, ...lost].join('\n\n\n');
+}
