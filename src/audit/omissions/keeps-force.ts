@@ -12,7 +12,7 @@ const NEGATIVE = anyOf(
 const OBLIGES = anyOf('always|must|only|make sure|every time|whenever|from now on', '必须|一律|务必|只能');
 const NARRATES = anyOf(`\\w{2,}ed|ran|wrote|made|built|kept|sent|put|did|was|were`, '了');
 const DIRECTS = anyOf(
-  `always|must|only|never|should|shall|sure|ensur\\w*|every|each|whenever|ha(?:s|ve) to|(?:is|are) to|(?:need|want|prefer|ask|requir|request|instruct|insist|expect|specifi|rule|constraint|direct|stipulat|demand)\\w*|said|told`,
+  `always|must|only|never|should|shall|sure|ensur\\w*|every|each|whenever|ha(?:s|ve) to|(?:is|are) to|be \\w+ed|(?:need|want|prefer|ask|requir|request|instruct|insist|expect|specifi|rule|constraint|direct|stipulat|demand)\\w*|said|told`,
   '必须|一律|务必|只|要|应',
 );
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
