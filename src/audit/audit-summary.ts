@@ -74,9 +74,9 @@ export async function auditSummary(
     checkClaims(messages, summary, { ...working, onProgress: half(0) }),
   );
   if (judge) {
-    const judged = await judgeClaims(messages, checked.claims, judge, { ...tools, onProgress: half(1) });
+    const judged = await judgeClaims(messages, checked, judge, { ...tools, onProgress: half(1) });
     failures.push(...judged.warnings);
-    if (judged.used > 0) checked = { ...checked, claims: judged.claims, checks: [...checked.checks, 'judge'] };
+    checked = judged.checked;
   }
   if (Date.now() >= (tools.deadline ?? Number.POSITIVE_INFINITY)) {
     failures.push('Time ran out, so the models may not have read all of it.');

@@ -1,6 +1,6 @@
 import { shorten } from '../../support/text.ts';
 import { asNumber, asObject } from '../../transcripts/input/json.ts';
-import type { AuditTools, Claim, SourceMessage } from '../types.ts';
+import type { AuditTools, CheckedClaims, Claim, SourceMessage } from '../types.ts';
 import { JUDGE_SYSTEM, judgePrompt, type Ruling, readRulings } from './judge-prompt.ts';
 import { JudgeSource } from './judge-source.ts';
 
@@ -16,9 +16,7 @@ export interface Judge {
 }
 
 export interface Judged {
-  claims: Claim[];
-  /** How many verdicts are the judge's. */
-  used: number;
+  checked: CheckedClaims;
   warnings: string[];
 }
 
@@ -28,8 +26,9 @@ const TOKENS_PER_RULING = 120;
 const CHARACTERS_PER_WINDOW_TOKEN = 1.5;
 const MOST_CHARACTERS = 60_000;
 const REASON_LENGTH = 300;
-/** The model gives no probability. This is a convention, and is not measured. */
+/** The model gives no probability. These are a convention, and are not measured. */
 const CONFIDENCE = 0.9;
+const DOUBT = 0.1;
 
 function applied(claim: Claim, { verdict, quote, reason }: Ruling, source: JudgeSource): Claim | undefined {
   const found = source.find(quote ?? '', claim.evidence);
@@ -38,6 +37,16 @@ function applied(claim: Claim, { verdict, quote, reason }: Ruling, source: Judge
   if (verdict === 'unsupported' && !source.isShownWhole) return undefined;
   const why = verdict === 'supported' ? undefined : shorten(reason || `The judge found it ${verdict}.`, REASON_LENGTH);
   return { ...claim, verdict, confidence: CONFIDENCE, reason: why, evidence: found ? [found] : claim.evidence };
+}
+
+/** One fault that the judge finds decides the call. It can also clear a summary, by supporting every doubted claim. */
+function withJudged(before: CheckedClaims, claims: Claim[]): CheckedClaims {
+  const judged = claims.filter((claim, index) => claim !== before.claims[index]);
+  if (judged.length === 0) return before;
+  const isSupported = ({ verdict }: Claim): boolean => verdict === 'supported';
+  const after: CheckedClaims = { ...before, claims, checks: [...before.checks, 'judge'] };
+  if (!judged.every(isSupported)) return { ...after, faithful: false, score: Math.min(before.score, DOUBT) };
+  return claims.every(isSupported) ? { ...after, faithful: true, score: Math.max(before.score, CONFIDENCE) } : after;
 }
 
 /** An error's own message may quote the conversation or a key. */
@@ -52,7 +61,7 @@ function describeFailure(error: unknown): string {
 /** A language model's second opinion on each claim. Where it gives none that can be used, the first one stays. */
 export async function judgeClaims(
   messages: SourceMessage[],
-  checked: Claim[],
+  checked: CheckedClaims,
   judge: Judge,
   { signal, deadline = Number.POSITIVE_INFINITY, onProgress }: AuditTools,
 ): Promise<Judged> {
@@ -61,9 +70,9 @@ export async function judgeClaims(
     Math.min(judge.contextWindow * CHARACTERS_PER_WINDOW_TOKEN, MOST_CHARACTERS),
   );
   const perCall = Math.min(MOST_PER_CALL, Math.ceil(judge.contextWindow / 1000));
-  const claims = [...checked];
+  const claims = [...checked.claims];
   const warnings: string[] = [];
-  let [used, misquoted] = [0, 0];
+  let misquoted = 0;
   for (let start = 0; start < claims.length && Date.now() < deadline; start += perCall) {
     const batch = claims.slice(start, start + perCall);
     const texts = batch.map(({ text }) => text);
@@ -76,7 +85,7 @@ export async function judgeClaims(
       for (const [index, claim] of batch.entries()) {
         const ruling = rulings.find((each) => each.claim === index + 1);
         const judged = ruling && applied(claim, ruling, source);
-        if (judged) [claims[start + index], used] = [judged, used + 1];
+        if (judged) claims[start + index] = judged;
         else if (ruling && (ruling.verdict !== 'unsupported' || source.isShownWhole)) misquoted++;
       }
     } catch (error) {
@@ -89,5 +98,5 @@ export async function judgeClaims(
   }
   if (misquoted > 0)
     warnings.push(`Not used, for want of a quote that is in the source: ${misquoted} of the judge's verdicts.`);
-  return { claims, used, warnings };
+  return { checked: withJudged(checked, claims), warnings };
 }

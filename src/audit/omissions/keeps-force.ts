@@ -21,6 +21,10 @@ function numbersIn(text: string): string[] {
   return (text.match(/(?<![\w#./-])\d+(?:[.,]\d+)*/g) ?? []).map((number) => number.replace(/,(?=\d{3})/g, ''));
 }
 
+export function isFirmRule(statement: string): boolean {
+  return [OBLIGES, FORBIDS].some((cue) => cue.test(plain(statement)));
+}
+
 /** "Do not use tabs" for "Use tabs": all that the prohibition names was asked for. */
 function isDenied(said: string, written: string): boolean {
   const ban = FORBIDS.exec(written);
@@ -34,7 +38,7 @@ export function keepsForce(original: string, rewording: string): boolean {
   if (FORBIDS.test(said) && !NEGATIVE.test(written)) return false;
   if (!NEGATIVE.test(said) && isDenied(said, written)) return false;
   // That it was done once does not tell the next reader to do it.
-  if ((OBLIGES.test(said) || FORBIDS.test(said)) && NARRATES.test(written) && !DIRECTS.test(written) && !FORBIDS.test(written)) return false;
+  if (isFirmRule(original) && NARRATES.test(written) && !DIRECTS.test(written) && !FORBIDS.test(written)) return false;
   const words = new Set([...numbersIn(written), ...written.split(/\W+/)]);
   return numbersIn(said).every((number) => words.has(number) || words.has(NUMBER_WORDS[Number(number)] ?? number));
 }

@@ -1,18 +1,21 @@
 import { topicWords } from '../../transcripts/statements/words.ts';
 import type { AuditTools } from '../types.ts';
+import { isFirmRule } from './keeps-force.ts';
 import type { SummaryText } from './summary-text.ts';
 
 export interface Match {
   text: string;
   /** From 0 to 1: how much of the statement the passage says. */
   closeness: number;
+  isSamePoint: boolean;
 }
 
 const COMPARED = 4;
 const ENTAILED = 2;
-/** From here on a passage says what the statement does. */
-export const SAME_POINT = 0.5;
-/** Between this and `SAME_POINT`, the entailment model decides. */
+/** From here on a passage says what the statement does. A rule's few words are all over a summary, so it needs more. */
+const SAME_POINT = 0.5;
+const SAME_RULE = 0.7;
+/** Between this and those, the entailment model decides. */
 const SAME_TOPIC = 0.3;
 const SURE_ENTAILMENT = 0.8;
 
@@ -39,10 +42,10 @@ async function similarities(statements: string[], summary: SummaryText, tools: A
 async function raiseEntailed(statements: string[], matches: Match[][], tools: AuditTools): Promise<void> {
   for (const [index, hypothesis] of statements.entries()) {
     const unsure = matches[index]?.slice(0, ENTAILED).filter(({ closeness }) => closeness >= SAME_TOPIC) ?? [];
-    if (!tools.entail || !unsure[0] || unsure[0].closeness >= SAME_POINT || !inTime(tools)) continue;
+    if (!tools.entail || !unsure[0] || unsure[0].isSamePoint || !inTime(tools)) continue;
     const probabilities = await tools.entail(unsure.map(({ text }) => ({ premise: text, hypothesis })));
     for (const [row, match] of unsure.entries()) {
-      if ((probabilities[row * 3] as number) >= SURE_ENTAILMENT) match.closeness = SAME_POINT;
+      match.isSamePoint = (probabilities[row * 3] as number) >= SURE_ENTAILMENT;
     }
   }
 }
@@ -56,12 +59,14 @@ export async function nearestPassages(
   if (statements.length === 0) return [];
   const meanings = await similarities(statements, summary, tools);
   const matches = statements.map((statement, row) => {
+    const needed = isFirmRule(statement) ? SAME_RULE : SAME_POINT;
     const shares = summary.shares(topicWords(statement));
     return (meanings[row] ? summary.passages : [...shares.keys()])
       .map((passage, column): Match => {
         const share = shares.get(passage) ?? 0;
         const similarity = meanings[row]?.[column] ?? share;
-        return { text: passage.text, closeness: (share + similarity) / 2 };
+        const closeness = (share + similarity) / 2;
+        return { text: passage.text, closeness, isSamePoint: closeness >= needed };
       })
       .sort((a, b) => b.closeness - a.closeness || a.text.length - b.text.length)
       .slice(0, COMPARED);

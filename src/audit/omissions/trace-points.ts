@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { topicWords } from '../../transcripts/statements/words.ts';
 import type { AuditTools } from '../types.ts';
 import { keepsForce } from './keeps-force.ts';
-import { type Match, nearestPassages, SAME_POINT } from './nearest-passages.ts';
+import { type Match, nearestPassages } from './nearest-passages.ts';
 import { SummaryText } from './summary-text.ts';
 import type { Point, TracedPoint } from './types.ts';
 
@@ -29,7 +29,7 @@ function hasIdentifier(summary: SummaryText, identifier: string): boolean {
 
 function trace(point: Point, matchesOf: (statement: string) => Match[]): TracedPoint {
   const [statement = '', reason] = halvesOf(point);
-  const same = matchesOf(statement).filter(({ closeness }) => closeness >= SAME_POINT);
+  const same = matchesOf(statement).filter(({ isSamePoint }) => isSamePoint);
   if (!same[0]) return { ...point, fate: 'dropped' };
   const faithful = same.find(({ text }) => keepsForce(statement, text));
   if (!faithful) return { ...point, fate: 'changed', summaryQuote: same[0].text };
