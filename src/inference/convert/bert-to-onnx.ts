@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EncoderGraph } from './encoder-graph.ts';
+import { EncoderGraph, MATRIX_RANGE } from './encoder-graph.ts';
 import { elementTypes } from './onnx-graph.ts';
 import { quantise } from './quantise.ts';
 import type { Checkpoint, Weights } from './safetensors.ts';
@@ -12,9 +12,6 @@ export const bertConfig = z.object({
   num_attention_heads: z.int(),
   layer_norm_eps: z.number(),
 });
-
-/** Seven bits: with eight, products overflow on x86 processors that lack VNNI. */
-const MATRIX_RANGE = 63;
 
 function stack(parts: Weights[]): Weights {
   const data = new Float32Array(parts.reduce((length, part) => length + part.data.length, 0));

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { EncoderGraph, FULL_RANGE } from './encoder-graph.ts';
+import { EncoderGraph, FULL_RANGE, MATRIX_RANGE } from './encoder-graph.ts';
 import { elementTypes } from './onnx-graph.ts';
 import { quantise } from './quantise.ts';
-import { projectByHead, relativeEmbeddings, rowsByDistance } from './relative-positions.ts';
+import { rowsByDistance } from './relative-positions.ts';
 import type { Checkpoint } from './safetensors.ts';
 
 /** The variant that every DeBERTa-v3 has. */
@@ -27,12 +27,11 @@ export const debertaConfig = z.object({
 });
 type Config = z.infer<typeof debertaConfig>;
 
-const BLOCK = 64;
-const INT8_ARITHMETIC = 4;
 const PADDING_SCORE = -1e9;
 
 /** What the attention of all layers shares. */
 interface Layout {
+  embeddings: string;
   /** The range of relative embeddings that a batch of this width needs. */
   range: [start: string, end: string];
   /** For each sequence, head, query and key: the row within that range. */
@@ -42,15 +41,16 @@ interface Layout {
 }
 
 class DebertaGraph extends EncoderGraph {
-  /** A few of DeBERTa's activations are huge. With a scale for each block of each token, they don't drown the rest. */
+  /** A few tokens have huge activations. With a scale for each token, they don't drown the rest, or their batch. */
   dense(input: string, name: string): string {
-    const { shape, data } = this.weights(`${name}.weight`);
-    const [N = 0, K = 0] = shape;
-    const [values, scales] = quantise({ shape: [data.length / BLOCK, BLOCK], data }, FULL_RANGE, false);
-    const unsigned = new Uint8Array(values.buffer).map((bits) => bits ^ 128);
-    const matrix = [this.constant(unsigned, [N, K / BLOCK, BLOCK]), this.constant(scales, [N, K / BLOCK])];
-    const attributes = { K, N, bits: 8, block_size: BLOCK, accuracy_level: INT8_ARITHMETIC };
-    return this.add('ms.MatMulNBits', [input, ...matrix, '', '', this.float(`${name}.bias`)], attributes);
+    const weights = this.weights(`${name}.weight`);
+    const [values, scales] = quantise(weights, MATRIX_RANGE, true);
+    const largest = this.add('ReduceMax', [this.add('Abs', [input])], { axes: [-1] });
+    const [step, zero] = [this.number(1 / FULL_RANGE), this.constant(Uint8Array.of(FULL_RANGE + 1))];
+    const bytes = this.add('QuantizeLinear', [this.add('Div', [input, largest]), step, zero]);
+    const matrix = this.constant(values, weights.shape.toReversed());
+    const product = this.add('ms.MatMulIntegerToFloat', [bytes, matrix, step, this.constant(scales), zero]);
+    return this.add('Add', [this.add('Mul', [product, largest]), this.float(`${name}.bias`)]);
   }
 
   layout(mask: string, config: Config): Layout {
@@ -73,6 +73,7 @@ class DebertaGraph extends EncoderGraph {
     const bound = (value: string): string =>
       this.add('Cast', [this.add('Reshape', [value, this.integers(1)])], { to: elementTypes.BigInt64Array });
     return {
+      embeddings: this.normalise(this.float('encoder.rel_embeddings.weight'), 'encoder.LayerNorm'),
       range: [bound(start), bound(end)],
       rows: this.add('Expand', [this.add('Sub', [rows, start]), shape]),
       padding: this.add('Where', [isToken, this.number(0), this.number(PADDING_SCORE)]),
@@ -86,9 +87,10 @@ class DebertaGraph extends EncoderGraph {
     const byHead = (input: string, part: string): string =>
       swap(this.add('Reshape', [this.dense(input, `${name}.${part}_proj`), this.integers(0, 0, heads, -1)]));
     const positions = (part: string): string => {
-      const embeddings = relativeEmbeddings(this.weights, this.epsilon);
-      const { data, shape } = projectByHead(embeddings, this.weights, `${name}.${part}_proj`, heads);
-      return this.add('Slice', [this.constant(data, shape), ...layout.range, this.integers(1)]);
+      // No input changes this, so the runtime works it out once, when it loads the model.
+      const projected = this.linear(layout.embeddings, `${name}.${part}_proj`);
+      const all = swap(this.add('Reshape', [projected, this.integers(1, 2 * config.position_buckets, heads, -1)]));
+      return this.add('Slice', [all, ...layout.range, this.integers(2)]);
     };
     const alpha = 1 / Math.sqrt((3 * config.hidden_size) / heads);
     const score = (queries: string, keys: string): string =>

@@ -3,6 +3,8 @@ import { quantise } from './quantise.ts';
 import type { Checkpoint } from './safetensors.ts';
 
 export const FULL_RANGE = 127;
+/** Seven bits: with eight, products overflow on x86 processors that lack VNNI. */
+export const MATRIX_RANGE = 63;
 
 /** The layers that BERT and DeBERTa have in common. A `name` is a layer's name in the checkpoint. */
 export abstract class EncoderGraph extends OnnxGraph {

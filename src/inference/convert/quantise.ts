@@ -8,10 +8,10 @@ export function quantise({ shape, data }: Weights, range: number, transposed: bo
   for (let row = 0; row < rows; row++) {
     const weights = data.subarray(row * width, (row + 1) * width);
     let largest = Number.MIN_VALUE;
-    for (const weight of weights) largest = Math.max(largest, Math.abs(weight));
+    for (let column = 0; column < width; column++) largest = Math.max(largest, Math.abs(weights[column] as number));
     scales[row] = largest / range;
     for (let column = 0; column < width; column++) {
-      const value = Math.round((Number(weights[column]) / largest) * range);
+      const value = Math.floor(((weights[column] as number) / largest) * range + 0.5);
       values[transposed ? column * rows + row : row * width + column] = value;
     }
   }
