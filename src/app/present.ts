@@ -31,6 +31,8 @@ export function presentPage({ messages, lastKey }: StoredPage): MessagePage {
   return { messages: messages.map(presentMessage), nextCursor: lastKey ? encodeCursor([lastKey]) : null };
 }
 
-export function presentSummary({ id, content, firstMessageId, lastMessageId, createdAt }: StoredSummary): Summary {
-  return { id, text: JSON.parse(content), firstMessageId, lastMessageId, createdAt: isoTime(createdAt) };
+export function presentSummary(summary: StoredSummary): Summary {
+  const { id, content, firstMessageId, lastMessageId, createdAt } = summary;
+  const correctedAt = summary.correctedAt === undefined ? undefined : isoTime(summary.correctedAt);
+  return { id, text: JSON.parse(content), firstMessageId, lastMessageId, createdAt: isoTime(createdAt), correctedAt };
 }

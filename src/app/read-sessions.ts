@@ -1,4 +1,5 @@
 import { entryVersions, isLive } from '../archive/entries.ts';
+import { summaryVersions } from '../archive/facts/summary-corrections.ts';
 import { readMessages } from '../archive/messages.ts';
 import { listSessions } from '../archive/sessions.ts';
 import { findSpace } from '../archive/spaces.ts';
@@ -6,7 +7,7 @@ import { listSummaries, readOriginals, type StoredSummary } from '../archive/sum
 import { Problem } from '../support/problem.ts';
 import { sessionCost } from './context/models.ts';
 import { decodeCursor, encodeCursor } from './cursor.ts';
-import { presentPage, presentSession, presentSummary } from './present.ts';
+import { isoTime, presentPage, presentSession, presentSummary } from './present.ts';
 import type {
   MessagePage,
   PageQuery,
@@ -60,7 +61,12 @@ function requireSummary(store: Store, address: SummaryAddress): StoredSummary {
 }
 
 export function getSummary(store: Store, address: SummaryAddress): Summary {
-  return presentSummary(requireSummary(store, address));
+  const summary = requireSummary(store, address);
+  const versions = summaryVersions(store.db, summary.sessionKey, summary.id).map(({ entry, createdAt }) => ({
+    text: JSON.parse(entry.content),
+    createdAt: isoTime(createdAt),
+  }));
+  return { ...presentSummary(summary), versions: versions.length > 0 ? versions : undefined };
 }
 
 export function getOriginals(store: Store, address: SummaryAddress, { limit, cursor }: PageQuery): MessagePage {

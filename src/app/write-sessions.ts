@@ -1,4 +1,4 @@
-import { emptyLog, transaction } from '../archive/database.ts';
+import { transaction } from '../archive/database.ts';
 import { messageEncoder } from '../archive/encode-message.ts';
 import { entryVersions, isLive } from '../archive/entries.ts';
 import { lastMessages } from '../archive/messages.ts';
@@ -16,6 +16,7 @@ import { presentSession } from './present.ts';
 import { getSummary } from './read-sessions.ts';
 import type { AppendResult, MessageInput, SessionInput, Summary, SummaryInput } from './schemas/sessions.ts';
 import {
+  afterDelete,
   masked,
   requireSession,
   type SessionAddress,
@@ -116,8 +117,5 @@ export async function addSummary(store: Store, address: SessionAddress, input: S
 export async function removeSession(store: Store, address: SessionAddress, erase: boolean): Promise<void> {
   const session = requireSession(store, address);
   deleteSession(store.db, session.key);
-  store.index.wake(session.spaceKey);
-  if (!erase) return;
-  await store.index.erase(session.spaceKey);
-  emptyLog(store.db);
+  await afterDelete(store, session.spaceKey, erase);
 }

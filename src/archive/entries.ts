@@ -79,7 +79,7 @@ export function liveHeads(db: Database, sessionKey: number): LiveHead[] {
   return statements(db).conversation.all({ sessionKey });
 }
 
-export function insertEntry(db: Database, session: SessionRow, entry: NewEntry): number {
+export function insertEntry(db: Database, session: Pick<SessionRow, 'key' | 'spaceKey'>, entry: NewEntry): number {
   const key = Number(statements(db).insert.run({ ...entry, sessionKey: session.key }).lastInsertRowid);
   if (entry.supersededAt === null) enqueueEntry(db, session.spaceKey, { ...entry, key }, 'new');
   return key;
@@ -88,7 +88,7 @@ export function insertEntry(db: Database, session: SessionRow, entry: NewEntry):
 /** A text with no speaker and no place in the conversation. */
 export function insertTextEntry(
   db: Database,
-  session: SessionRow,
+  session: Pick<SessionRow, 'key' | 'spaceKey'>,
   { text, ...entry }: Pick<NewEntry, 'kind' | 'id' | 'hash' | 'createdAt'> & Partial<NewEntry> & { text: string },
 ): number {
   const unsaid = { position: null, role: null, name: null, model: null, usage: null, supersededAt: null };

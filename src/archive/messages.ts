@@ -1,4 +1,5 @@
-import { and, asc, desc, eq, gt, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm';
+import { and, asc, count, desc, eq, gt, isNotNull, isNull, lt, or, type SQL, sql } from 'drizzle-orm';
+import type { Role } from '../transcripts/types.ts';
 import { type Database, inJson } from './database.ts';
 import { type EntryRow, entries } from './schema.ts';
 
@@ -97,4 +98,23 @@ export function adjacentMessages(
 
 export function lastMessages(db: Database, sessionKey: number, count: number): EntryRow[] {
   return adjacentMessages(db, { sessionKey, position: Number.MAX_SAFE_INTEGER }, 'before', count);
+}
+
+function liveBefore(sessionKey: number, position: number): SQL | undefined {
+  return and(eq(entries.sessionKey, sessionKey), lt(entries.position, position), isNull(entries.supersededAt));
+}
+
+/** What these roles said before a position, in order. */
+export function messagesOfRoles(db: Database, sessionKey: number, roles: Role[], before: number): EntryRow[] {
+  return db
+    .select()
+    .from(entries)
+    .where(and(liveBefore(sessionKey, before), inJson(entries.role, roles)))
+    .orderBy(entries.position)
+    .all();
+}
+
+export function countMessagesBetween(db: Database, sessionKey: number, after: number, before: number): number {
+  const isBetween = and(liveBefore(sessionKey, before), gt(entries.position, after));
+  return db.select({ count: count() }).from(entries).where(isBetween).get()?.count ?? 0;
 }

@@ -3,7 +3,7 @@ import { roles, sources } from '../transcripts/types.ts';
 import { addClientFlags, addFolderFlags, lowerCase, repeated, wholeNumber } from './flags.ts';
 
 const NO_MASK = ['--no-mask-secrets', 'store keys and passwords as they were written'] as const;
-const PROJECT = "a project's path, a folder above it, or its name";
+export const PROJECT = "a project's path, a folder above it, or its name";
 
 function repeatedWord(value: string, earlier?: string[]): string[] {
   return repeated(lowerCase(value), earlier);
@@ -19,7 +19,7 @@ function addFilterFlags(command: Command): Command {
     .option('--role <role>', roles.join(', '), repeatedWord)
     .option('--speaker <name>', "a message's name", repeated)
     .option('--source <source>', sources.join(', '), repeatedWord)
-    .option('--kind <kind>', 'message, summary, note', repeatedWord);
+    .option('--kind <kind>', 'message, summary, fact, note', repeatedWord);
 }
 
 /** Each command's code loads only when it runs, so that help is instant. */

@@ -1,3 +1,4 @@
+import { sentencesOf } from '../../transcripts/statements/sentences.ts';
 import { wordingKey } from '../../transcripts/statements/words.ts';
 import type { StandingFacts } from './standing-facts.ts';
 
@@ -14,6 +15,11 @@ export function corrector(outdated: StandingFacts['outdated']): Correct {
     // Outside the message that said them, only the very same sentence is known to mean the same.
     const quotes = messageId === undefined ? [] : (byMessage.get(messageId) ?? []);
     if (wordings.has(wordingKey(text)) || quotes.some((quote) => quote.includes(text.trim()))) return undefined;
-    return quotes.reduce((rest, quote) => rest.replaceAll(quote, GAP), text);
+    const repeated =
+      wordings.size === 0 ? [] : sentencesOf(text).filter((sentence) => wordings.has(wordingKey(sentence.text)));
+    return [...quotes, ...repeated.map((sentence) => sentence.text)].reduce(
+      (rest, quote) => rest.replaceAll(quote, GAP),
+      text,
+    );
   };
 }

@@ -23,7 +23,8 @@ export async function overlap(app: App, space: string, request: OverlapInput): P
   const paragraphs = new Map<number, OverlapResult['paragraphs'][number]>();
   for (const { piece, ...repeat } of repeats) {
     const [found] = presentHits(db, [repeat], 0);
-    if (!found) continue;
+    // A fact that came from no session was never said.
+    if (!found?.sessionId) continue;
     const hit = hits.get(repeat.entry.key) ?? { ...found, paragraphs: [] as number[] };
     if (hit.paragraphs.includes(piece.index)) continue;
     hits.set(repeat.entry.key, hit);

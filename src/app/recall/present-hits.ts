@@ -7,6 +7,7 @@ import { entryText } from '../../recall/text/passages.ts';
 import { shorten } from '../../support/text.ts';
 import { isoTime } from '../present.ts';
 import type { Hit, Neighbor } from '../schemas/recall.ts';
+import { presentFactOf, presentOutdated, publicId } from './present-corrections.ts';
 
 const NEIGHBOR_LENGTH = 1000;
 
@@ -27,18 +28,21 @@ function neighborsOf(db: Database, { sessionKey, position }: EntryRow, count: nu
 export function presentHits(db: Database, hits: SearchHit[], neighbors: number): Hit[] {
   const sessionKeys = hits.map(({ entry }) => entry.sessionKey);
   const sessions = new Map(sessionsByKey(db, sessionKeys).map((session) => [session.key, session]));
-  return hits.flatMap(({ entry, text, score, explanation }) => {
+  return hits.flatMap(({ entry, text, score, explanation, outdated }) => {
     const session = sessions.get(entry.sessionKey);
     if (!session) return [];
     return {
       kind: entry.kind,
-      sessionId: session.id,
+      sessionId: session.holdsFacts ? null : session.id,
       ...spoken(entry, text),
+      messageId: publicId(db, entry),
       score: Math.round(score * 10_000) / 10_000,
       source: session.source,
       title: session.title ?? undefined,
       project: session.project ?? undefined,
       explanation,
+      fact: presentFactOf(db, session.spaceKey, entry),
+      outdated: presentOutdated(db, outdated, text),
       ...neighborsOf(db, entry, neighbors),
     };
   });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { factKinds } from '../../archive/facts/schema.ts';
 import { entryKinds } from '../../archive/schema.ts';
 import { roles, sources } from '../../transcripts/types.ts';
 import { limits } from '../limits.ts';
@@ -37,8 +38,8 @@ export const recallRequestSchema = z
   .meta({ id: 'RecallRequest' });
 
 const spoken = {
-  messageId: z.string().describe("For a summary, the summary's id."),
-  role: z.enum(roles).nullable().describe('Null for a summary or a note.'),
+  messageId: z.string().describe('For a summary or a fact, its id.'),
+  role: z.enum(roles).nullable().describe('Null for a summary, a fact or a note.'),
   name: z.string().optional().describe('The speaker.'),
   text: z.string(),
   createdAt: timeSchema,
@@ -58,10 +59,20 @@ const explanationSchema = z
   })
   .meta({ id: 'Explanation' });
 
+const outdatedSchema = z
+  .object({
+    quote: z.string().optional().describe('The words that no longer hold. Absent: it is an earlier version.'),
+    replacedBy: z
+      .object({ kind: z.enum(['fact', 'summary']), id: z.string(), text: z.string() })
+      .nullable()
+      .describe('Null when the fact was retired.'),
+  })
+  .meta({ id: 'Outdated' });
+
 export const hitSchema = z
   .object({
     kind: z.enum(entryKinds),
-    sessionId: z.string(),
+    sessionId: z.string().nullable().describe('Null only for a fact that came from no session.'),
     ...spoken,
     text: z.string().describe('The matching passage, as it was written.'),
     score: z.number().describe('0 to 1, and comparable across queries. Below about 0.3 a hit is seldom relevant.'),
@@ -69,6 +80,8 @@ export const hitSchema = z
     source: z.enum(sources),
     title: z.string().optional().describe("The session's title."),
     project: z.string().optional(),
+    fact: z.object({ kind: z.enum(factKinds), pinned: z.boolean(), sourceMessageId: z.string().nullable() }).optional(),
+    outdated: z.array(outdatedSchema).optional().describe('Present when some of it no longer holds. Newest first.'),
     before: z.array(neighborSchema).optional(),
     after: z.array(neighborSchema).optional(),
   })

@@ -79,8 +79,19 @@ export const summarySchema = z
     firstMessageId: z.string().nullable(),
     lastMessageId: z.string().nullable(),
     createdAt: timeSchema,
+    correctedAt: timeSchema.optional().describe('Present when `text` is a correction.'),
+    versions: z
+      .array(z.object({ text: z.string(), createdAt: timeSchema }))
+      .optional()
+      .describe('Of a corrected summary that is read by itself: as it was written, then each correction.'),
   })
   .meta({ id: 'Summary' });
+
+export const summaryCorrectionSchema = z
+  .strictObject({
+    text: z.string().regex(/\S/, 'Expected some text').describe('The whole summary, as it should read.'),
+  })
+  .meta({ id: 'SummaryCorrection' });
 
 export const sessionInfoSchema = z
   .object({

@@ -56,6 +56,6 @@ export function addCheckpoint(db: Database, row: Omit<CheckpointRow, 'key' | 'cr
     .get();
 }
 
-export function deleteCheckpoints(db: Database, spaceKey: number, name: string): boolean {
-  return db.delete(checkpoints).where(matching(spaceKey, { name })).run().changes > 0;
+export function deleteCheckpoints(db: Database, spaceKey: number, name: string): void {
+  db.delete(checkpoints).where(matching(spaceKey, { name })).run();
 }

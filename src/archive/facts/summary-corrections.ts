@@ -32,7 +32,7 @@ const statements = prepared((db) => ({
 }));
 
 /** A summary as it was written, each time that it was. Newest first. */
-export function writtenVersions(db: Database, sessionKey: number, id: string): EntryRow[] {
+function writtenVersions(db: Database, sessionKey: number, id: string): EntryRow[] {
   return db
     .select()
     .from(entries)
@@ -42,11 +42,11 @@ export function writtenVersions(db: Database, sessionKey: number, id: string): E
 }
 
 /** Oldest first, lapsed ones too. */
-export function correctionsOf(db: Database, sessionKey: number, id: string): SummaryCorrection[] {
+function correctionsOf(db: Database, sessionKey: number, id: string): SummaryCorrection[] {
   return statements(db).corrections.all({ sessionKey, id });
 }
 
-export function isCorrectionOf(written: EntryRow | undefined): (correction: SummaryCorrection) => boolean {
+function isCorrectionOf(written: EntryRow | undefined): (correction: SummaryCorrection) => boolean {
   const hash = written && hashText(written.content);
   return ({ corrects }) => corrects === hash;
 }
@@ -57,6 +57,21 @@ export function currentCorrection(db: Database, sessionKey: number, id: string):
   return corrections.length > 0
     ? corrections.findLast(isCorrectionOf(writtenVersions(db, sessionKey, id)[0]))
     : undefined;
+}
+
+/** Each text that it was written with, followed by its corrections. Empty for a summary that never was. */
+export function summaryVersions(db: Database, sessionKey: number, id: string): Omit<SummaryCorrection, 'corrects'>[] {
+  const corrections = correctionsOf(db, sessionKey, id);
+  if (corrections.length === 0) return [];
+  const written = new Map(
+    writtenVersions(db, sessionKey, id)
+      .reverse()
+      .map((entry) => [entry.content, entry]),
+  );
+  return [...written.values()].flatMap((entry) => [
+    { entry, createdAt: entry.createdAt },
+    ...corrections.filter(isCorrectionOf(entry)),
+  ]);
 }
 
 export function correctedSummaryId(db: Database, entryKey: number): string | undefined {

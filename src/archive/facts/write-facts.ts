@@ -18,14 +18,14 @@ export function wordingHash(text: string): string {
 }
 
 /** Every entry needs a session. Facts that came from none share a hidden one, for each project so that filters work. */
-export function factHolder(db: Database, spaceKey: number, project: string | null): SessionRow {
+export function factHolder(db: Database, spaceKey: number, project: string | null): number {
   const now = Date.now();
   return db
     .insert(sessions)
     .values({ spaceKey, id: project ?? '', holdsFacts: true, source: 'api', project, createdAt: now, updatedAt: now })
     .onConflictDoUpdate({ target: [sessions.spaceKey, sessions.id, sessions.holdsFacts], set: { updatedAt: now } })
     .returning()
-    .get();
+    .get().key;
 }
 
 export function createFact(
@@ -40,15 +40,19 @@ export function createFact(
     .get();
 }
 
-export function addVersion(db: Database, fact: FactRow, session: SessionRow, wording: Wording): void {
+export function addVersion(db: Database, fact: FactRow, sessionKey: number, wording: Wording): void {
   const { text, reason } = wording;
-  const entryKey = insertTextEntry(db, session, {
-    kind: 'fact',
-    id: fact.id,
-    text: reason ? `${text}\n\n${reason}` : text,
-    hash: hashJson([fact.id, text, reason]),
-    createdAt: Date.now(),
-  });
+  const entryKey = insertTextEntry(
+    db,
+    { key: sessionKey, spaceKey: fact.spaceKey },
+    {
+      kind: 'fact',
+      id: fact.id,
+      text: reason ? `${text}\n\n${reason}` : text,
+      hash: hashJson([fact.id, text, reason]),
+      createdAt: Date.now(),
+    },
+  );
   db.insert(factVersions)
     .values({ ...wording, entryKey, factKey: fact.key, wording: wordingHash(text) })
     .run();

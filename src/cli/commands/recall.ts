@@ -41,17 +41,27 @@ function renderSignals(signals: Record<string, number>): string {
     .join(', ');
 }
 
+function renderOutdated({ replacedBy }: NonNullable<Hit['outdated']>[number]): string {
+  const now = replacedBy ? `Now: ${shorten(plainLine(replacedBy.text), NEIGHBOR_LENGTH)}` : 'It was retired.';
+  return paint('red', block(`Outdated. ${now}`, '   '));
+}
+
+function commandFor({ kind, messageId, sessionId }: Hit, flags: CommonFlags): string {
+  if (kind === 'fact' || sessionId === null) return commandLine('fact show', flags, {}, messageId);
+  return commandLine('show', flags, kind === 'summary' ? { summary: messageId } : { from: messageId }, sessionId);
+}
+
 function renderHit(hit: Hit, rank: number, time: TimeFormat, flags: CommonFlags): string {
   const place = joinDetails([hit.title, hit.project]);
-  const target = hit.kind === 'summary' ? { summary: hit.messageId } : { from: hit.messageId };
   return [
-    `${rank}. ${speakerOf(hit, hit.kind)} ${joinDetails([time(hit.createdAt), hit.source, `score ${hit.score.toFixed(2)}`])}`,
+    `${rank}. ${speakerOf(hit, hit.kind)} ${joinDetails([time(hit.createdAt), hit.fact?.kind ?? hit.source, `score ${hit.score.toFixed(2)}`])}`,
     ...(place ? [paint('dim', block(place, '   '))] : []),
     ...(hit.before ?? []).map(renderNeighbor),
     block(hit.text, '   '),
+    ...(hit.outdated ?? []).map(renderOutdated),
     ...(hit.after ?? []).map(renderNeighbor),
     ...(hit.explanation ? [paint('dim', block(renderSignals(hit.explanation.signals), '   '))] : []),
-    paint('dim', `   ${commandLine('show', flags, target, hit.sessionId)}`),
+    paint('dim', `   ${commandFor(hit, flags)}`),
   ].join('\n');
 }
 

@@ -1,8 +1,15 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import type { App } from '../../app/app.ts';
+import { correctSummary } from '../../app/facts/change-fact.ts';
 import { getOriginals, getSummary } from '../../app/read-sessions.ts';
 import { idSchema } from '../../app/schemas/common.ts';
-import { messagePageSchema, pageQuerySchema, summaryInputSchema, summarySchema } from '../../app/schemas/sessions.ts';
+import {
+  messagePageSchema,
+  pageQuerySchema,
+  summaryCorrectionSchema,
+  summaryInputSchema,
+  summarySchema,
+} from '../../app/schemas/sessions.ts';
 import { waitUntilSearchable } from '../../app/store.ts';
 import { addSummary } from '../../app/write-sessions.ts';
 import { gives, SESSION, sessionParams, takes, waitQuery } from '../route-parts.ts';
@@ -27,6 +34,15 @@ const read = createRoute({
   ...gives(summarySchema, 'The summary.'),
 });
 
+const correct = createRoute({
+  method: 'post',
+  path: `${SESSION}/summaries/{summaryId}/corrections`,
+  operationId: 'correctSummary',
+  summary: 'Correct a summary, and keep the old version',
+  ...takes(summaryCorrectionSchema, { params, query: waitQuery }),
+  ...gives(summarySchema, 'The summary, with its versions.'),
+});
+
 const originals = createRoute({
   method: 'get',
   path: `${SESSION}/summaries/{summaryId}/messages`,
@@ -40,6 +56,12 @@ export function addSummaryRoutes(router: OpenAPIHono, app: App): void {
   router.openapi(add, async (c) => {
     const address = c.req.valid('param');
     const summary = await addSummary(app, address, c.req.valid('json'));
+    if (c.req.valid('query').wait) await waitUntilSearchable(app, address.space);
+    return c.json(summary, 200);
+  });
+  router.openapi(correct, async (c) => {
+    const address = c.req.valid('param');
+    const summary = await correctSummary(app, address, c.req.valid('json').text);
     if (c.req.valid('query').wait) await waitUntilSearchable(app, address.space);
     return c.json(summary, 200);
   });

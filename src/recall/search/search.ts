@@ -1,5 +1,6 @@
 import type { Database } from '../../archive/database.ts';
 import { liveEntries } from '../../archive/entries.ts';
+import type { OutdatedRow } from '../../archive/facts/schema.ts';
 import type { EntryRow } from '../../archive/schema.ts';
 import type { Rerank } from '../../inference/reranker.ts';
 import type { SearchIndex } from '../index/search-index.ts';
@@ -7,6 +8,7 @@ import { browse } from './browse.ts';
 import type { Candidate } from './candidate.ts';
 import { scoresOf } from './confidence.ts';
 import { addContextSignals } from './context-signals.ts';
+import { marksAmong, type Placed, withCorrections } from './corrections.ts';
 import { excerpt } from './excerpt.ts';
 import { type Explanation, explain } from './explain.ts';
 import type { SearchFilter } from './filter.ts';
@@ -34,6 +36,7 @@ export interface SearchHit {
   text: string;
   score: number;
   explanation?: Explanation;
+  outdated?: OutdatedRow[];
 }
 
 /** How many candidates beyond the limit have their text read, and how many of the best keyword matches always do. */
@@ -87,18 +90,23 @@ export async function search(db: Database, index: SearchIndex, request: SearchRe
   const scan = (filter: string, limit: number): ReturnType<Match> => index.reader.scan({ table, filter, limit });
   const browsed =
     query.time && query.isOnlyTime ? await browse(db, scan, { ...filter, ...withinFilter(query.time, filter) }) : [];
-  const best = (browsed.length > 0 ? withoutCopies(browsed) : await rank(db, index, request)).slice(0, limit);
-  const scores = browsed.length > 0 ? best.map(() => BROWSED_SCORE) : scoresOf(best);
-  const keys = best.map(({ facts }) => facts.key);
+  const ranked = browsed.length > 0 ? withoutCopies(browsed).slice(0, limit) : await rank(db, index, request);
+  const marks = marksAmong(db, spaceKey, ranked);
+  // A correction may come up from below the limit.
+  const scored = marks.length > 0 ? ranked : ranked.slice(0, limit);
+  const scores = browsed.length > 0 ? scored.map(() => BROWSED_SCORE) : scoresOf(scored);
+  const placed = scored.map((candidate, place): Placed => ({ candidate, score: Number(scores[place]) }));
+  const best = marks.length > 0 ? withCorrections(db, placed, marks, request).slice(0, limit) : placed;
+  const keys = best.map(({ candidate }) => candidate.facts.key);
   const entries = new Map(liveEntries(db, keys).map((entry) => [entry.key, entry]));
-  return best.flatMap((candidate, place) => {
+  return best.flatMap(({ candidate, score, text, outdated }) => {
     const entry = entries.get(candidate.facts.key);
     if (!entry) return [];
-    const text = excerpt(candidate.passage, query.terms);
     return {
       entry,
-      text,
-      score: Number(scores[place]),
+      text: text ?? excerpt(candidate.passage, query.terms),
+      score,
+      outdated,
       explanation: request.explain ? explain(candidate, query) : undefined,
     };
   });

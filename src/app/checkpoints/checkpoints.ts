@@ -1,0 +1,113 @@
+import {
+  addCheckpoint,
+  type CheckpointFilter,
+  deleteCheckpoints,
+  findCheckpoints,
+} from '../../archive/checkpoints/checkpoints.ts';
+import type { CheckpointRow } from '../../archive/checkpoints/schema.ts';
+import { emptyLog } from '../../archive/database.ts';
+import { entryHeads } from '../../archive/entries.ts';
+import { lastMessages } from '../../archive/messages.ts';
+import { sessionsByKey } from '../../archive/sessions.ts';
+import { findSpace } from '../../archive/spaces.ts';
+import { Problem } from '../../support/problem.ts';
+import { decodeCursor, pageByKey } from '../cursor.ts';
+import { isoTime } from '../present.ts';
+import {
+  type Checkpoint,
+  type CheckpointHistoryQuery,
+  type CheckpointInput,
+  type CheckpointList,
+  type CheckpointListQuery,
+  MAX_CHECKPOINT_LENGTH,
+} from '../schemas/checkpoints.ts';
+import { masked, requireSession, type Store, spaceForWriting } from '../store.ts';
+import { tidy } from './markdown-lines.ts';
+import { readMarkdown } from './read-markdown.ts';
+import { writeMarkdown } from './write-markdown.ts';
+
+export interface CheckpointAddress {
+  space: string;
+  name: string;
+}
+
+export function presentCheckpoint({ db }: Store, row: CheckpointRow): Checkpoint {
+  const { name, markdown, project, automatic } = row;
+  const sessionId = sessionsByKey(db, [row.sessionKey ?? 0])[0]?.id ?? null;
+  const messageId = entryHeads(db, [row.afterKey ?? 0])[0]?.id ?? null;
+  return {
+    name,
+    ...readMarkdown(markdown),
+    markdown,
+    sessionId,
+    messageId,
+    project,
+    automatic,
+    createdAt: isoTime(row.createdAt),
+  };
+}
+
+function markdownOf({ markdown, sessionId: _session, project: _project, ...fields }: CheckpointInput): string {
+  const written = writeMarkdown(fields);
+  if (markdown !== undefined && written) throw new Problem(422, 'Give either markdown or the fields, not both.');
+  const text = tidy(markdown ?? written);
+  if (!text) throw new Problem(422, 'The checkpoint is empty. Say at least what you are doing.');
+  if (text.length > MAX_CHECKPOINT_LENGTH) {
+    throw new Problem(413, `A checkpoint may hold ${MAX_CHECKPOINT_LENGTH.toLocaleString('en')} characters.`);
+  }
+  return `${text}\n`;
+}
+
+export async function saveCheckpoint(
+  store: Store,
+  { space, name }: CheckpointAddress,
+  given: CheckpointInput,
+): Promise<Checkpoint> {
+  const { db } = store;
+  const input = await masked(store, given);
+  const markdown = markdownOf(input);
+  const session = given.sessionId ? requireSession(store, { space, id: given.sessionId }) : undefined;
+  const spaceKey = spaceForWriting(store, space);
+  const project = input.project ?? session?.project ?? findCheckpoints(db, spaceKey, { name })[0]?.project ?? null;
+  const place = { sessionKey: session?.key ?? null, afterKey: lastMessages(db, session?.key ?? 0, 1)[0]?.key ?? null };
+  return presentCheckpoint(store, addCheckpoint(db, { spaceKey, name, ...place, project, automatic: false, markdown }));
+}
+
+export function requireCheckpoint({ db }: Store, { space, name }: CheckpointAddress): CheckpointRow {
+  const latest = (automatic: boolean): CheckpointRow | undefined =>
+    findCheckpoints(db, findSpace(db, space) ?? 0, { name, automatic })[0];
+  const row = latest(false) ?? latest(true);
+  if (!row) throw new Problem(404, `Space "${space}" has no checkpoint "${name}".`);
+  return row;
+}
+
+function page(
+  store: Store,
+  space: string,
+  filter: CheckpointFilter,
+  { limit, cursor }: CheckpointHistoryQuery,
+): CheckpointList {
+  const before = decodeCursor(cursor, 1)?.[0];
+  const found = findCheckpoints(store.db, findSpace(store.db, space) ?? 0, { ...filter, before }, limit + 1);
+  const { rows, nextCursor } = pageByKey(found, limit);
+  return { checkpoints: rows.map((row) => presentCheckpoint(store, row)), nextCursor };
+}
+
+export function getCheckpoints(store: Store, space: string, query: CheckpointListQuery): CheckpointList {
+  const sessionKey = query.sessionId ? requireSession(store, { space, id: query.sessionId }).key : undefined;
+  return page(store, space, { sessionKey, project: query.project, isCurrent: true }, query);
+}
+
+export function getCheckpointHistory(
+  store: Store,
+  address: CheckpointAddress,
+  query: CheckpointHistoryQuery,
+): CheckpointList {
+  return page(store, address.space, { name: requireCheckpoint(store, address).name }, query);
+}
+
+/** Checkpoints are not indexed, so erasing them takes only the archive's log. */
+export function removeCheckpoint(store: Store, address: CheckpointAddress, erase: boolean): void {
+  deleteCheckpoints(store.db, requireCheckpoint(store, address).spaceKey, address.name);
+  if (erase) emptyLog(store.db);
+}
