@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { waitUntilSearchable } from '../../src/app/store.ts';
 import { sharedService, user } from '../support/service.ts';
 import { newUser } from './run-command.ts';
 
@@ -26,7 +25,7 @@ test('recall prints a correction first, and marks what it replaces', async () =>
   const { run } = newUser({ THREADKEEP_URL: service.url });
   await service.call('PUT', 'default/sessions/chat', { messages: [user('The office is in Lyon.', { id: 'm' })] });
   const { id } = JSON.parse((await run('correct', 'ch', '--message', 'm', '--json', 'We moved to Nantes.')).stdout);
-  await waitUntilSearchable(service.app, 'default');
+  await service.call('PATCH', `default/facts/${id}?wait=true`, {});
   const { stdout } = await run('recall', 'Lyon');
   expect(stdout).toMatch(
     new RegExp(`^1\\. fact.*threadkeep fact show ${id}.*Lyon\\.\\n +Outdated\\. Now: We moved to Nantes\\.`, 's'),

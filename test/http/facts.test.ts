@@ -5,6 +5,7 @@ import { findSession } from '../../src/archive/sessions.ts';
 import { findSpace } from '../../src/archive/spaces.ts';
 import { createClient } from '../../src/client/index.ts';
 import { assistant, filesHolding, sharedService, user } from '../support/service.ts';
+import { storeOf } from '../support/store-of.ts';
 
 const service = sharedService();
 const wait = { wait: true };
@@ -27,7 +28,8 @@ test('a fact is saved once, is found, and makes no session', async () => {
   const fact = await client.saveFact(input, wait);
   expect(await client.saveFact(input)).toEqual(fact);
   const { hits } = await client.recall({ query: 'why no database server', project: 'shop' });
-  expect(hits).toMatchObject([{ kind: 'fact', messageId: fact.id, sessionId: null, fact: { kind: 'decision' } }]);
+  expect(hits).toMatchObject([{ kind: 'fact', messageId: fact.id, fact: { kind: 'decision' } }]);
+  expect(hits[0].sessionId).toBeUndefined();
   expect((await client.listSessions()).sessions).toEqual([]);
   expect(await client.spaceStatus()).toMatchObject({ sessions: 0, messages: 0, summaries: 0 });
   await expect(client.getSession('/work/shop')).rejects.toMatchObject({ status: 404 });
@@ -71,7 +73,7 @@ test('a correction outdates one sentence of a message, in its copies too', async
   expect((await client.recall({ query: 'Fridays' })).hits[0].messageId).toBe('port');
   const { hits } = await client.recall({ query: 'port 5432', sessionId: 'fork', role: 'user' });
   expect(hits[0]).toMatchObject({ messageId: 'port', outdated: [{ quote, replacedBy: { text: input.text } }] });
-  expect(standingFacts(service.app, { space: 'message', id: 'chat' })).toMatchObject({
+  expect(standingFacts(storeOf(service), { space: 'message', id: 'chat' })).toMatchObject({
     keep: [{ text: input.text }],
     outdated: [{ text: quote, messageId: 'port' }],
   });
@@ -82,7 +84,7 @@ test('a correction outdates one sentence of a message, in its copies too', async
 
 test('what a compaction must carry follows scope, pins and retirement', async () => {
   const client = await withChat('standing');
-  const standing = (id = 'chat') => standingFacts(service.app, { space: 'standing', id });
+  const standing = (id = 'chat') => standingFacts(storeOf(service), { space: 'standing', id });
   const kept = (id?) => standing(id).keep.map(({ text }) => text);
   const liked = await client.saveFact({ text: 'Likes tea.', kind: 'preference' });
   expect(standing()).toEqual({ keep: [], outdated: [], revision: '' });
@@ -107,9 +109,10 @@ test('what a compaction must carry follows scope, pins and retirement', async ()
   expect(hits[0]).toMatchObject({ kind: 'message', outdated: [{ replacedBy: null }] });
   expect(hits.map(({ messageId }) => messageId)).not.toContain(rule.id);
   expect((await client.listFacts({ retired: true })).facts).toMatchObject([{ id: rule.id }]);
-  const listed = [];
-  for await (const { text } of client.iterateFacts({ limit: 1, sessionId: 'chat' })) listed.push(text);
-  expect(listed).toEqual(['Use tabs.', 'Likes tea.']);
+  const first = await client.listFacts({ limit: 1, sessionId: 'chat' });
+  const second = await client.listFacts({ limit: 1, sessionId: 'chat', cursor: first.nextCursor });
+  expect([...first.facts, ...second.facts].map(({ text }) => text)).toEqual(['Use tabs.', 'Likes tea.']);
+  expect(second.nextCursor).toBeNull();
   await client.changeFact(rule.id, { retired: false });
   expect(standing().revision).toBe(before);
 });
@@ -132,8 +135,9 @@ test('a corrected summary keeps its old version and originals, and outlasts bein
     { text: written.text, outdated: [{ replacedBy: { kind: 'summary', id: 's', text } }] },
   ]);
 
-  const { db } = service.app;
-  const correction = () => summaryCorrection(service.app, findSession(db, findSpace(db, 'summary'), 'chat').key, 's');
+  const store = storeOf(service);
+  const { db } = store;
+  const correction = () => summaryCorrection(store, findSession(db, findSpace(db, 'summary'), 'chat').key, 's');
   expect(correction()).toBe(text);
   await client.addSummary('chat', { ...written, text: 'Written anew.' }, wait);
   expect(correction()).toBeUndefined();

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { checkpointBeforeCompaction } from '../../src/app/checkpoints/checkpoint-before-compaction.ts';
 import { requireSession } from '../../src/app/store.ts';
 import { createClient } from '../../src/client/index.ts';
-import { assistant, sharedService, user } from '../support/service.ts';
+import { assistant, scratchFolder, sharedService, startTestService, user } from '../support/service.ts';
+import { storeOf } from '../support/store-of.ts';
 
 const service = sharedService();
 const clientOf = (space) => createClient({ url: service.url, space });
@@ -67,25 +68,26 @@ test('resume gives the checkpoint, what followed, corrected rules, voice and his
   expect(texts(await client.resume(), 'recent')).toEqual(['Switched the readers.', 'Fixed the export.']);
 });
 
-test('with no checkpoint and no embeddings, the messages tell where things stand', async () => {
+test('with no checkpoint, the messages tell where things stand', async () => {
   expect(await clientOf('nobody').resume()).toMatchObject({ text: '', items: [], checkpoint: null });
-  await service.app.index.lanes.vectors.holdDuring(async () => {
-    const client = await withChat('bare');
-    const brief = await client.resume();
-    expect((await client.spaceStatus()).backlog.vectors).toBeGreaterThan(0);
-    expect(texts(brief, 'doing')).toEqual([messages[0].content, 'Switch the readers']);
-    expect(texts(brief, 'next')).toEqual(['Drop the old tables']);
-    expect(texts(brief, 'openCalls')).toEqual(['Should the audit log move as well?']);
+  const client = await withChat('bare');
+  const brief = await client.resume();
+  expect(texts(brief, 'doing')).toEqual([messages[0].content, 'Switch the readers']);
+  expect(texts(brief, 'next')).toEqual(['Drop the old tables']);
+  expect(texts(brief, 'openCalls')).toEqual(['Should the audit log move as well?']);
 
-    await client.putSession('pasted', { messages: [user(`${brief.text}\nCarry on with the readers.`)] });
-    expect((await client.getBrief('pasted')).text).not.toContain('Never push');
-  });
+  await client.putSession('pasted', { messages: [user(`${brief.text}\nCarry on with the readers.`)] });
+  expect((await client.getBrief('pasted')).text).not.toContain('Never push');
 });
 
 test("an automatic checkpoint joins the history and never buries the agent's", async () => {
   const client = await withChat('automatic');
   const beforeCompaction = () =>
-    checkpointBeforeCompaction(service.app, requireSession(service.app, { space: 'automatic', id: 'chat' }), messages);
+    checkpointBeforeCompaction(
+      storeOf(service),
+      requireSession(storeOf(service), { space: 'automatic', id: 'chat' }),
+      messages,
+    );
   beforeCompaction();
   expect(await client.getCheckpoint('chat')).toMatchObject({
     automatic: true,
@@ -137,4 +139,20 @@ test('a brief keeps to any budget, cuts no instruction, and answers its question
     }),
     { seed: 5, numRuns: 15, examples: [[{ maxTokens: 200, maxCharacters: 800 }]] },
   );
+});
+
+test('resume finds history by keyword while no embedding can be made', async () => {
+  vi.stubEnv('HF_ENDPOINT', `${service.url}/no-hub`);
+  const lagging = await startTestService({ modelDir: scratchFolder(), logLevel: 'silent' }, { passive: true });
+  try {
+    const client = createClient({ url: lagging.url });
+    await client.putSession('chat', { messages: [assistant('The ledger export breaks on refunds.')] });
+    await client.saveCheckpoint('task', { sessionId: 'chat', doing: 'Fixing the ledger export' });
+    const brief = await client.resume();
+    expect(texts(brief, 'history')).toEqual(['The ledger export breaks on refunds.']);
+    expect(brief.warnings.join()).toContain('keyword only');
+  } finally {
+    vi.unstubAllEnvs();
+    await lagging.close();
+  }
 });

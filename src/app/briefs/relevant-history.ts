@@ -10,7 +10,8 @@ import { type Filters, type Hit, recallRequestSchema } from '../schemas/recall.t
 const KEYWORD_WAIT_MS = 2000;
 const QUERY = { length: 400, hits: 8, minScore: 0.25 };
 
-function toItem({ kind, messageId: id, sessionId, role, name, text, outdated }: Hit): BriefItem[] {
+function toItem({ kind, messageId: id, sessionId: session, role, name, text, outdated }: Hit): BriefItem[] {
+  const sessionId = session ?? null;
   // The correction is a hit of its own.
   if (outdated?.some(({ quote }) => quote === undefined || !text.includes(quote))) return [];
   const holding = (outdated ?? [])

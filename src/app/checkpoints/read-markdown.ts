@@ -25,7 +25,8 @@ function sectionsOf(markdown: string): Section[] {
     const mayBeLabel = readsLabels && !line.isCode && !BULLET.test(line.text) && /^\S/.test(line.text);
     const label = hashes || mayBeLabel ? readLabel(title ?? line.text) : undefined;
     const level = hashes && hashes.length > 1 ? hashes.length : FLAT;
-    if (label || (hashes && index > 0 && hashes.length <= section.level)) {
+    const isUnknown = hashes && index > 0 && hashes.length <= section.level && section.field !== 'notes';
+    if (label || isUnknown) {
       section = { field: label?.field ?? 'notes', level, lines: [] };
       sections.push(section);
       if (label && level < FLAT) readsLabels = false;

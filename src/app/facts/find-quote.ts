@@ -12,7 +12,7 @@ function exactWords(text: string, words: string): string | undefined {
     folded += fold(character).charAt(0);
     places.push(index);
   }
-  const wanted = words.replace(/\s/g, '').replace(/[^]/g, (character) => fold(character).charAt(0));
+  const wanted = words.replace(/\s/g, '').replace(/./g, (character) => fold(character).charAt(0));
   const start = folded.indexOf(wanted);
   return start < 0 ? undefined : text.slice(places[start], Number(places[start + wanted.length - 1]) + 1);
 }

@@ -33,7 +33,7 @@ export function presentHits(db: Database, hits: SearchHit[], neighbors: number):
     if (!session) return [];
     return {
       kind: entry.kind,
-      sessionId: session.holdsFacts ? null : session.id,
+      sessionId: session.holdsFacts ? undefined : session.id,
       ...spoken(entry, text),
       messageId: publicId(db, entry),
       score: Math.round(score * 10_000) / 10_000,

@@ -72,7 +72,7 @@ const outdatedSchema = z
 export const hitSchema = z
   .object({
     kind: z.enum(entryKinds),
-    sessionId: z.string().nullable().describe('Null only for a fact that came from no session.'),
+    sessionId: z.string().optional().describe('Absent only for a fact that came from no session.'),
     ...spoken,
     text: z.string().describe('The matching passage, as it was written.'),
     score: z.number().describe('0 to 1, and comparable across queries. Below about 0.3 a hit is seldom relevant.'),

@@ -47,7 +47,7 @@ function renderOutdated({ replacedBy }: NonNullable<Hit['outdated']>[number]): s
 }
 
 function commandFor({ kind, messageId, sessionId }: Hit, flags: CommonFlags): string {
-  if (kind === 'fact' || sessionId === null) return commandLine('fact show', flags, {}, messageId);
+  if (kind === 'fact') return commandLine('fact show', flags, {}, messageId);
   return commandLine('show', flags, kind === 'summary' ? { summary: messageId } : { from: messageId }, sessionId);
 }
 
