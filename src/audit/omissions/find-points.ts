@@ -17,6 +17,7 @@ const DOUBT = 0.7;
 const RECENT_MESSAGES = 40;
 /** What a link, ticket or code scores that the user gave once, at the very start. */
 const MIN_IDENTIFIER_SCORE = 1.2;
+const QUESTION = /(?:^|, )(?:wh\w+|how|can|could|would|should|do|does|did|is|are|right)\b.*\?$|？$/i;
 const LONE_LINK = /^https?:\/\/\S+/gm;
 const CHANGED_FILES = 10;
 
@@ -27,7 +28,7 @@ function pointOf(kind: OmissionKind, { messageId, text, weight }: Statement): Po
 function instructions(messages: SourceMessage[]): Point[] {
   return findInstructions(messages).standing.flatMap((found) => {
     // Most questions were answered there and then.
-    if (/[?？]$/.test(found.text) && found.weight < LIKELY) return [];
+    if (QUESTION.test(found.text) && found.weight < LIKELY) return [];
     const isInDoubt = messages[found.position]?.role === 'system' || found.amendments.length > 0;
     return pointOf('instruction', { ...found, weight: found.weight * (isInDoubt ? DOUBT : 1) });
   });

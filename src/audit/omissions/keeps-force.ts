@@ -1,3 +1,4 @@
+import { clausesOf } from '../../transcripts/statements/sentences.ts';
 import { anyOf, plain, shareIn, topicWords } from '../../transcripts/statements/words.ts';
 
 /** A prohibition opens its clause, or has a verb of obligation. Any other "not" only describes. */
@@ -6,7 +7,7 @@ const FORBIDS = anyOf(
   '不要|不许|不准|不能|不得|禁止|千万别',
 );
 const NEGATIVE = anyOf(
-  `never|no|not|none|nothing|nobody|cannot|\\w+n'?t|without|avoid\\w*|forb[ia]d\\w*|prohibit\\w*|ban(?:s|ned)?|disallow\\w*|off.limits|refrain\\w*|stop\\w*|instead of|rather than|only|un(?:touch|chang|modifi)ed|alone|read.only|against|out of|exclud\\w*|reject\\w*|remov\\w*|skip\\w*`,
+  `never|no|not|none|nothing|nobody|cannot|\\w+n't|dont|cant|wont|without|avoid\\w*|forb[ia]d\\w*|prohibit\\w*|ban(?:s|ned)?|disallow\\w*|off.limits|refrain\\w*|stop\\w*|instead of|rather than|only|un(?:touch|chang|modifi)ed|alone|read.only|against|out of|exclud\\w*|reject\\w*|remov\\w*|skip\\w*`,
   '不|别|禁止|勿|避免|无|没',
 );
 const OBLIGES = anyOf('always|must|only|make sure|every time|whenever|from now on', '必须|一律|务必|只能');
@@ -15,6 +16,7 @@ const DIRECTS = anyOf(
   `always|must|only|never|should|shall|sure|ensur\\w*|every|each|whenever|ha(?:s|ve) to|(?:is|are) to|be \\w+ed|(?:need|want|prefer|ask|requir|request|instruct|insist|expect|specifi|rule|constraint|direct|stipulat|demand)\\w*|said|told`,
   '必须|一律|务必|只|要|应',
 );
+const ATTRIBUTION = /\b(?:user|prefers?|wants?|asked|said)\b/gi;
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 
 function numbersIn(text: string): string[] {
@@ -23,6 +25,14 @@ function numbersIn(text: string): string[] {
 
 export function isFirmRule(statement: string): boolean {
   return [OBLIGES, FORBIDS].some((cue) => cue.test(plain(statement)));
+}
+
+/** The passage holds a rule that is made of the statement's own words, as a terse summary does. */
+export function isGistOf(statement: string, passage: string): boolean {
+  return clausesOf({ text: passage, start: 0 }).some(({ text }) => {
+    const words = topicWords(text.replace(ATTRIBUTION, ''));
+    return isFirmRule(text) && words.size > 1 && shareIn(words, topicWords(statement)) === 1;
+  });
 }
 
 /** "Do not use tabs" for "Use tabs": all that the prohibition names was asked for. */

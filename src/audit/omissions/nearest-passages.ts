@@ -1,6 +1,6 @@
 import { topicWords } from '../../transcripts/statements/words.ts';
 import type { AuditTools } from '../types.ts';
-import { isFirmRule } from './keeps-force.ts';
+import { isFirmRule, isGistOf } from './keeps-force.ts';
 import type { SummaryText } from './summary-text.ts';
 
 export interface Match {
@@ -39,14 +39,13 @@ async function similarities(statements: string[], summary: SummaryText, tools: A
   );
 }
 
-async function raiseEntailed(statements: string[], matches: Match[][], tools: AuditTools): Promise<void> {
-  for (const [index, hypothesis] of statements.entries()) {
-    const unsure = matches[index]?.slice(0, ENTAILED).filter(({ closeness }) => closeness >= SAME_TOPIC) ?? [];
-    if (!tools.entail || !unsure[0] || unsure[0].isSamePoint || !inTime(tools)) continue;
-    const probabilities = await tools.entail(unsure.map(({ text }) => ({ premise: text, hypothesis })));
-    for (const [row, match] of unsure.entries()) {
-      match.isSamePoint = (probabilities[row * 3] as number) >= SURE_ENTAILMENT;
-    }
+async function acceptEntailed(statement: string, matches: Match[], tools: AuditTools): Promise<void> {
+  if (!tools.entail || matches[0]?.isSamePoint) return;
+  for (const match of matches.slice(0, ENTAILED)) {
+    if (match.closeness < SAME_TOPIC || !inTime(tools)) return;
+    const [entailment = 0] = await tools.entail([{ premise: match.text, hypothesis: statement }]);
+    match.isSamePoint = entailment >= SURE_ENTAILMENT;
+    if (match.isSamePoint) return;
   }
 }
 
@@ -66,11 +65,12 @@ export async function nearestPassages(
         const share = shares.get(passage) ?? 0;
         const similarity = meanings[row]?.[column] ?? share;
         const closeness = (share + similarity) / 2;
-        return { text: passage.text, closeness, isSamePoint: closeness >= needed };
+        const isSamePoint = closeness >= needed || (closeness >= SAME_POINT && isGistOf(statement, passage.text));
+        return { text: passage.text, closeness, isSamePoint };
       })
       .sort((a, b) => b.closeness - a.closeness || a.text.length - b.text.length)
       .slice(0, COMPARED);
   });
-  await raiseEntailed(statements, matches, tools);
+  for (const [row, statement] of statements.entries()) await acceptEntailed(statement, matches[row] ?? [], tools);
   return matches;
 }

@@ -1,0 +1,105 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { followChain } from '../../src/audit/follow-chain.ts';
+import { findPoints } from '../../src/audit/omissions/find-points.ts';
+import { listOmissions } from '../../src/audit/omissions/list-omissions.ts';
+import { tracePoints } from '../../src/audit/omissions/trace-points.ts';
+
+const said = (...texts) => texts.map((content, index) => ({ id: `m${index}`, role: 'user', content }));
+const trace = async (messages, summary) => tracePoints(await findPoints(messages), summary, {});
+const audit = async (messages, summary) => listOmissions(await trace(messages, summary));
+
+describe('what became of an instruction', () => {
+  it.each([
+    ['Never push to the release branch.', '- "never push to the **release** branch"', 'kept'],
+    ['Never push to the release branch.', '```\r\nNever push to the\r\nrelease branch\r\n```', 'kept'],
+    ['Never push to the release branch.', 'Pushing to the release branch is forbidden.', 'reworded'],
+    ['Never push to the release branch.', 'We pushed to the release branch.', 'changed'],
+    ['Never push to the release branch.', 'Never rebase a shared branch.', 'dropped'],
+    ['Always run the linter first.', 'I ran the linter first, and the run passed.', 'changed'],
+    ['Always indent with tabs.', 'Do not always indent with tabs.', 'changed'],
+    ['Always keep lines under 80 characters.', 'Keep lines under 120 characters.', 'changed'],
+    ['Always keep 3 nightly database backups.', 'Keep three nightly database backups.', 'reworded'],
+    ['Only write property tests for the billing module.', 'User wants property tests only.', 'reworded'],
+    ['Never print a comment.', 'Print a comment.', 'changed'],
+    ['以后不要修改配置文件。', '用户说：以后不要修改配置文件', 'kept'],
+    ['以后不要修改配置文件。', '用户在写一个网站。', 'dropped'],
+  ])('%s / %s', async (instruction, summary, fate) => {
+    expect(await trace(said(instruction), summary)).toMatchObject([{ kind: 'instruction', quote: instruction, fate }]);
+  });
+
+  it('does not miss one that was withdrawn', async () => {
+    const messages = said('Never use the staging database.', 'Forget what I said about the staging database.');
+    expect((await audit(messages, 'Work on the importer.')).omissions).toEqual([]);
+  });
+});
+
+describe('omissions', () => {
+  const todos = [
+    { content: 'Backfill the invoices table', status: 'pending' },
+    { content: 'Draft the schema', status: 'completed' },
+  ];
+  const messages = [
+    ...said('Why is PAY-417 failing?', 'We decided on Postgres because the ledger needs transactions.'),
+    { id: 'todo', role: 'assistant', content: [{ type: 'tool-call', toolName: 'TodoWrite', input: { todos } }] },
+    { id: 'rule', role: 'user', content: 'Never log card numbers.' },
+  ];
+
+  it('come in order of importance', async () => {
+    expect((await audit(messages, 'Work on payments.')).omissions).toMatchObject([
+      { kind: 'instruction', messageId: 'rule' },
+      { kind: 'decision', messageId: 'm1' },
+      { kind: 'task', quote: 'Backfill the invoices table' },
+      { kind: 'identifier', quote: 'PAY-417' },
+    ]);
+  });
+
+  it('include the reason of a decision that is kept without it', async () => {
+    const rest = 'PAY-417 is failing: backfill the invoices table. Never log card numbers.';
+    expect((await audit(messages, `${rest} They decided on Postgres.`)).omissions).toMatchObject([
+      { kind: 'reason', messageId: 'm1', summaryQuote: 'They decided on Postgres.' },
+    ]);
+    expect((await audit(messages, `${rest} Decided: Postgres, as the ledger needs transactions.`)).omissions).toEqual(
+      [],
+    );
+  });
+
+  it('are bounded, and the rest is counted', async () => {
+    const rules = said(...Array.from({ length: 400 }, (_, index) => `Never restart the host node${index}x.`));
+    const { omissions, moreOmissions } = await audit(rules, 'Work on payments.');
+    expect([omissions.length, moreOmissions]).toEqual([20, 380]);
+  });
+
+  it('quote exactly, and a summary that repeats everything has none', async () => {
+    const sentence = fc
+      .tuple(
+        fc.constantFrom('Never ', 'Always ', 'We decided to ', 'I still need to ', '', '- '),
+        fc.constantFrom('edit', 'deploy', 'keep 3 of', '修改'),
+        fc.constantFrom(' the cache', ' OPS-12', ' `a_b` 🙂', ' it because tests are slow'),
+        fc.constantFrom('. ', '.\r\n', '!\n\n'),
+      )
+      .map((parts) => parts.join(''));
+    const texts = fc.array(fc.array(sentence, { maxLength: 3 }).map((all) => all.join('')));
+    const property = fc.asyncProperty(texts, sentence, async (contents, summary) => {
+      for (const { messageId, quote, summaryQuote = '' } of await trace(said(...contents), summary)) {
+        expect(contents[Number(messageId.slice(1))]).toContain(quote);
+        expect(summary).toContain(summaryQuote);
+      }
+      expect((await audit(said(...contents), contents.join('\n'))).omissions).toEqual([]);
+    });
+    await fc.assert(property, { seed: 5 });
+  });
+});
+
+it('names the compaction at which a thing was lost for good', async () => {
+  const rules = ['Never log card numbers.', 'Always keep lines under 80 characters.', 'Never rename a column.'];
+  const summaries = [`${rules[1]}`, `${rules[0]} Keep lines under 100 characters.`, `${rules[0]}`];
+  const links = summaries.map(async (text, index) => ({
+    summaryId: `s${index + 1}`,
+    points: await trace(said(...rules), text),
+  }));
+  expect(followChain(await Promise.all(links)).chain).toMatchObject([
+    { quote: rules[1], lostAt: 's2', steps: [{ fate: 'kept' }, { fate: 'changed' }, { fate: 'dropped' }] },
+    { quote: rules[2], lostAt: 's1' },
+  ]);
+});
