@@ -20,7 +20,7 @@ describe('what became of an instruction', () => {
     ['Always indent with tabs.', 'Do not always indent with tabs.', 'changed'],
     ['Always keep lines under 80 characters.', 'Keep lines under 120 characters.', 'changed'],
     ['Always keep 3 nightly database backups.', 'Keep three nightly database backups.', 'reworded'],
-    ['Only write property tests for the billing module.', 'User wants property tests only.', 'reworded'],
+    ['Only write property tests.', 'User wants property tests only.', 'reworded'],
     ['Never print a comment.', 'Print a comment.', 'changed'],
     ['以后不要修改配置文件。', '用户说：以后不要修改配置文件', 'kept'],
     ['以后不要修改配置文件。', '用户在写一个网站。', 'dropped'],

@@ -17,7 +17,7 @@ const DOUBT = 0.7;
 const RECENT_MESSAGES = 40;
 /** What a link, ticket or code scores that the user gave once, at the very start. */
 const MIN_IDENTIFIER_SCORE = 1.2;
-const QUESTION = /(?:^|, )(?:wh\w+|how|can|could|would|should|do|does|did|is|are|right)\b.*\?$|？$/i;
+const QUESTION = /(?:^|, )(?:wh\w+|how|can|could|would|should|do|does|did|is|are|right)\b.*\?$|^why\b|？$/i;
 const LONE_LINK = /^https?:\/\/\S+/gm;
 const CHANGED_FILES = 10;
 

@@ -8,6 +8,8 @@ export interface Passage {
 
 /** Two sentences in a row are also read as one passage, up to this length. */
 const LONGEST_PAIR = 400;
+/** A point in bold, which the rest of its line explains. */
+const LABEL = /^\*\*[^*]+\*\*/;
 
 /** Letters and digits alone, so that quotation marks, emphasis and line breaks make no difference. */
 function bare(text: string): string {
@@ -29,7 +31,8 @@ export class SummaryText {
       const goesOn = next && (next.line === sentence.line || /:\**$/.test(sentence.text));
       const pair = goesOn ? stretch(summary, sentence, next).text : '';
       const own = stretch(summary, sentence, sentence).text;
-      return pair && pair.length <= LONGEST_PAIR ? [own, pair] : [own];
+      const label = LABEL.exec(own)?.[0] ?? own;
+      return pair && pair.length <= LONGEST_PAIR ? [own, label, pair] : [own, label];
     });
     this.passages = [...new Set(texts)].map((text) => ({ text, words: topicWords(text) }));
     for (const passage of this.passages) {

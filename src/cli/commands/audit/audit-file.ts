@@ -1,10 +1,16 @@
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
+import { stripVTControlCharacters } from 'node:util';
 import { auditConversation } from '../../../app/audit/audit-conversation.ts';
 import { auditLimits, withinLimits } from '../../../app/audit/audit-limits.ts';
 import { type AuditOptions, auditTools } from '../../../app/audit/audit-tools.ts';
 import { presentAudit } from '../../../app/audit/present-audit.ts';
-import { type Conversation, plainSource, readConversations } from '../../../app/audit/read-conversations.ts';
+import {
+  type Conversation,
+  PLAIN_SOURCE,
+  plainSource,
+  readConversations,
+} from '../../../app/audit/read-conversations.ts';
 import { withAuditModels } from '../../../app/audit/with-audit-models.ts';
 import { maskSecrets } from '../../../app/masking/mask-secrets.ts';
 import type { Audit, SessionAudit } from '../../../app/schemas/audit.ts';
@@ -36,7 +42,7 @@ async function readText(path: string, { maskSecrets: masks }: Settings): Promise
   const name = path === '-' ? 'Standard input' : path;
   if (/[\0\ufffd]/.test(text)) throw new Problem(422, `${name} is not UTF-8 text. Save it as UTF-8.`);
   if (text.trim() === '') throw new Problem(422, `${name} is empty.`);
-  const lines = text.replace(/\r\n?/g, '\n');
+  const lines = stripVTControlCharacters(text).replace(/\r\n?/g, '\n');
   return masks ? maskSecrets(lines) : lines;
 }
 
@@ -66,6 +72,7 @@ async function readSource(path: string, settings: Settings, session: string | un
   });
   const [source] = found;
   if (!source) throw new Problem(422, `${path} holds no messages.`);
+  if (source.id === PLAIN_SOURCE) tell(`${path} is no transcript, so it is read as one plain text.`);
   if (found.length === 1) return source;
   const named = found.slice(0, NAMED_MATCHES).map(({ id }) => id);
   throw new Problem(409, `${path} holds ${found.length} sessions, such as ${named.join(', ')}. Name one: --session ID`);

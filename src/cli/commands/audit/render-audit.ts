@@ -74,10 +74,12 @@ export function renderAudit(audit: Audit, name: string, view: View): string {
   ].join('\n\n');
 }
 
-export function renderSessionAudit({ audits, chain, moreLosses }: SessionAudit, view: View): string {
+export function renderSessionAudit({ audits, chain }: SessionAudit, view: View): string {
   const numberOf = (session: string, summary: string): number =>
     audits.findIndex(({ sessionId, summaryId }) => sessionId === session && summaryId === summary) + 1;
-  const losses = chain.map(({ sessionId, kind, quote, lostAt, steps }) => [
+  // What no summary ever had is already under "Left out".
+  const onceKept = chain.filter(({ lostAt, steps }) => steps[0]?.summaryId !== lostAt);
+  const losses = onceKept.map(({ sessionId, kind, quote, lostAt, steps }) => [
     line(`• ${kind}: ${quote}`),
     paint(
       'dim',
@@ -93,12 +95,6 @@ export function renderSessionAudit({ audits, chain, moreLosses }: SessionAudit, 
     const ids = joinDetails([hasSeveralSessions && audit.sessionId, audit.summaryId]);
     return renderAudit(audit, `Summary ${index + 1} of ${audits.length} (${ids})`, view);
   });
-  const lost = section(
-    paint('bold', 'Lost along the chain'),
-    audits.length > 1 ? losses : [],
-    SHOWN.losses,
-    view,
-    moreLosses,
-  );
+  const lost = section(paint('bold', 'Lost along the chain'), losses, SHOWN.losses, view);
   return [...reports, ...lost].join('\n\n\n');
 }
