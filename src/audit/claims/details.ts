@@ -7,7 +7,7 @@ export interface Detail extends Span {
   kind: 'quotation' | 'path' | 'identifier' | 'number' | 'name';
 }
 
-const QUOTATION = /(?<=["“「])(?<![\p{L}\p{N}`=(].)[^\s"“”「」][^"“”「」\n]{7,600}(?=["”」])/gu;
+const QUOTATION = /(?<=["“「])(?<![\p{L}\p{N}`=(].)[^\s"“”「」),][^"“”「」\n]{4,600}(?=["”」])/gu;
 const FOLDER = /(?<![\w./:~-])(?:~?\/|\.{1,2}\/)?(?:[\w.@-]{1,80}\/){1,20}(?:[\w.@-]{0,79}[\w])?/g;
 const IDENTIFIER = new RegExp(
   [
@@ -26,6 +26,11 @@ const IDENTIFIER = new RegExp(
 export const NUMBER = /(?<![A-Za-z\d_]|\d[.,])\d{1,20}(?:,\d{3}(?!\d)|\.\d{1,12}){0,6}/g;
 /** A capital that the start of a sentence, a label or a title does not explain. */
 const NAME = /(?<=(?:^|[^\p{L}])\p{Ll}{1,20},? |\p{sc=Han} ?)\p{Lu}\p{Ll}{2,30}(?![\p{Ll}\p{Lu}\d])/gu;
+
+/** A quotation may leave things out, or put words in brackets. */
+export function piecesOf(quotation: string): string[] {
+  return quotation.split(/\.{3}|…|\[[^\]]{0,40}\]/).filter((piece) => /[\p{L}\p{N}]/u.test(piece));
+}
 
 /** The details of a claim, in order. None lies within another, but for those in a quotation. */
 export function detailsOf({ text, form }: Assertion): Detail[] {
@@ -46,9 +51,9 @@ export function detailsOf({ text, form }: Assertion): Detail[] {
   const files = new Set(pathsIn(text.replaceAll('*', ' ')));
   for (const path of [...files].sort((a, b) => b.length - a.length)) take('path', path);
   // Prose has slashes too, as in "read/write".
-  take('path', FOLDER, (found, at) => /^[~/.]|\/$/.test(found) || (text[at - 1] === '`' && form !== 'code'));
+  take('path', FOLDER, (found, at) => /\w/.test(found) && (/^[~/.]|\/$/.test(found) || (text[at - 1] === '`' && form !== 'code')));
   take('identifier', IDENTIFIER);
   if (form !== 'code') take('number', NUMBER);
-  if (form === 'statement') take('name', NAME);
+  if (form !== 'code' && form !== 'details') take('name', NAME);
   return details.sort((a, b) => a.start - b.start);
 }

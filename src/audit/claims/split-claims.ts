@@ -4,16 +4,29 @@ import { detailsOf } from './details.ts';
 
 export interface Assertion extends Span {
   /** Of code, a title or a plan only the details can be checked: the names, paths, numbers and quotations. */
-  form: 'statement' | 'details' | 'code';
+  form: 'action' | 'statement' | 'details' | 'code';
 }
+
+export const isAssertion = ({ form }: Assertion): boolean => form === 'action' || form === 'statement';
 
 const CODE_BLOCK = /^[ \t]*(```|~~~)[^\n`]*\n([\s\S]*?)^[ \t]*\1/gm;
 const TITLE = /^\*\*[^*]+\*\*[:：]?$|[:：]\**$|^<\/?[\w-]+>$/;
 const PLAN_TITLE = anyOf('next steps?|pending|to-?dos?|remaining|open (?:tasks|work|items)', '下一步|待办|后续|未完成');
 /** What a summariser says of its own work, or to the model that will read it. */
 const BOILERPLATE =
-  /^(?:this session is being continued|the (?:summary below|conversation is summari[sz]ed)|let me |(?:please )?continue (?:the conversation|with the last task)|if you need specific details|here(?: is|'s) (?:a|the) summary|(?:none|n\/a)\b.{0,30}$|以下是.{0,12}(?:总结|摘要))/;
+  /^(?:this session is being continued|the (?:summary below|conversation is summari[sz]ed)|let me |(?:please )?continue (?:the conversation|with the last task)|if you need specific details|here(?: is|'s) (?:a|the) summary|(?:none|n\/a)(?:$|[.:]| -)|以下是.{0,12}(?:总结|摘要))/;
+/** A sentence that says something was done, as against one that names a topic or describes a thing. */
+const ACTION =
+  /^(?:\*\*[^*]{1,80}\*\*:? ?)?(?:(?:the )?(?:i|we|user|assistant|agent) )?(?:(?:also|then|have|has|had|\w+ly) ){0,2}(?:[a-z]{2,}ed|ran|wrote|rewrote|sent|built|rebuilt|made|set|reset|took|gave|put|shut|sold|bought|paid|told)\b|\b(?:was|were|been) [a-z]{2,}ed\b|已|了/;
+const FINITE_VERB = anyOf(`(?:is|are|was|were|has|does|did)(?:n't)?`);
 const MAX_TITLE = 60;
+
+function formOf(text: string, mayAssertNothing: boolean): Assertion['form'] {
+  const folded = plain(text);
+  if (text.endsWith('?') || topicWords(text).size < 2) return 'details';
+  if (ACTION.test(folded)) return 'action';
+  return mayAssertNothing && !FINITE_VERB.test(folded) ? 'details' : 'statement';
+}
 
 /** Lines that `sentencesOf` takes for machine text, such as a table row or a path by itself. */
 function otherLines(prose: string, sentences: Sentence[]): Span[] {
@@ -64,10 +77,10 @@ export function splitClaims(summary: string): Assertion[] {
     const isSection = isTitle && !/[ \t]{2}(?:[-*+] |\d+\. )?$/.test(summary.slice(Math.max(0, start - 8), start));
     if (isSection) isPlan = PLAN_TITLE.test(plain(text));
     if (BOILERPLATE.test(plain(text))) continue;
-    found.push({ text, start, form: isTitle || isPlan || topicWords(text).size < 2 ? 'details' : 'statement' });
+    found.push({ text, start, form: setting === 'heading' ? 'details' : formOf(text, isTitle || isPlan) });
   }
   for (const line of otherLines(prose, sentences)) found.push({ ...line, form: 'details' });
   return found
-    .filter((claim) => claim.form === 'statement' || detailsOf(claim).some(({ kind }) => kind !== 'name'))
+    .filter((claim) => isAssertion(claim) || detailsOf(claim).some(({ kind }) => kind !== 'name'))
     .sort((a, b) => a.start - b.start);
 }

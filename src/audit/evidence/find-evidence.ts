@@ -10,8 +10,8 @@ const TOOL = 0.8;
 const CANDIDATES = 60;
 
 /** The places of the passages that bear on a text, best first. Later ones favour the words that earlier ones lack. */
-export function rankPassages(originals: Originals, text: string, limit: number): number[] {
-  const weights = new Map([...termsOf(text)].map((term) => [term, originals.weightOf(term)]));
+export function rankPassages(originals: Originals, text: string, limit: number, terms = [...termsOf(text)]): number[] {
+  const weights = new Map(terms.map((term) => [term, originals.weightOf(term)]));
   const scores = new Float32Array(originals.passages.length);
   for (const [term, weight] of weights) {
     for (const place of originals.placesOf(term)) scores[place] = Number(scores[place]) + weight;

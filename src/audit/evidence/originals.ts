@@ -5,11 +5,14 @@ import { type Passage, passagesOf } from './passages.ts';
 
 const CAMEL_CASE = /\b[A-Za-z][a-z\d]{1,40}[A-Z][A-Za-z\d]{1,120}/g;
 const HUMP = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g;
+const WITH_UNIT = /\b(\d{1,20})([A-Za-z]{1,4})\b/g;
+const BRIEF = 20_000;
 const PASSAGES_PER_TURN = 200;
 
-/** The stems of a text's words. A name from code counts whole and in its parts. */
+/** The stems of a text's words. A name from code, or a number with its unit, counts whole and in its parts. */
 export function termsOf(text: string): Set<string> {
-  return topicWords(text.replace(CAMEL_CASE, (name) => `${name} ${name.replace(HUMP, ' ')}`));
+  const split = text.replace(CAMEL_CASE, (name) => `${name} ${name.replace(HUMP, ' ')}`);
+  return topicWords(split.replace(WITH_UNIT, '$& $1 $2'));
 }
 
 /** The messages that a summary replaced, cut into passages and indexed by word. A passage is known by its place. */
@@ -18,6 +21,7 @@ export class Originals {
   readonly speakers = new Set<string>();
   /** In characters. */
   length = 0;
+  hasHan = false;
   readonly #places = new Map<string, number[]>();
 
   static async of(messages: SourceMessage[], signal?: AbortSignal): Promise<Originals> {
@@ -31,6 +35,11 @@ export class Originals {
       }
     }
     return originals;
+  }
+
+  /** A chat or a meeting of a few pages, as against an agent's session. */
+  get isBrief(): boolean {
+    return this.length <= BRIEF;
   }
 
   at(place: number): Passage {
@@ -62,6 +71,7 @@ export class Originals {
   #add(passage: Passage): number {
     const place = this.passages.push(passage) - 1;
     this.length += passage.text.length;
+    this.hasHan ||= /\p{sc=Han}/u.test(passage.text);
     if (!passage.isTool) this.speakers.add(passage.speaker);
     for (const term of termsOf(passage.text)) {
       const places = this.#places.get(term);

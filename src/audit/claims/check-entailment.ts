@@ -1,0 +1,79 @@
+import type { EntailmentPair } from '../../inference/entailer.ts';
+import { premiseOf } from '../evidence/premise.ts';
+import type { Finding } from './exact-checks.ts';
+import type { Inquiry } from './inquiry.ts';
+import { FIRM, type Objection } from './objection.ts';
+import { isAssertion } from './split-claims.ts';
+
+
+const PREMISE = { brief: 1000, long: 600 };
+/** The characters that the model reads in one audit. They grow with the session, as the time to index it does. */
+const BUDGET = { brief: 24_000, long: 4000, perCharacter: 0.01 };
+/** An honest summary often says more than any one passage, so "neutral" counts for less than "contradiction". */
+const NEUTRAL_WEIGHT = 0.25;
+const THRESHOLD = 0.22;
+const SURE = 0.9;
+const SAME_THING = 0.6;
+
+export interface Question {
+  finding: Finding;
+  pair: EntailmentPair;
+}
+
+/** The model was trained on prose. Of code and logs, and of scraps of a long session, it mostly says "neutral". */
+function seesAll({ originals, ranked: [best] }: Inquiry): boolean {
+  return originals.isBrief && (best === undefined || !originals.at(best).isTool);
+}
+
+/** How much the model can add to the exact checks, or 0. */
+function urgency({ inquiry, objection, isVerbatim }: Finding): number {
+  if (objection) return objection.doubt >= FIRM ? 0 : objection.verdict === 'contradicted' ? 3 : 2;
+  const [best] = inquiry.ranked;
+  if (isVerbatim || !isAssertion(inquiry.claim) || !/\p{L}{3}/u.test(inquiry.unquoted)) return 0;
+  if (seesAll(inquiry)) return 1;
+  const cover = best === undefined || inquiry.originals.at(best).isTool ? 0 : inquiry.cover([best], 0);
+  return cover >= SAME_THING && inquiry.terms.length > 3 ? cover : 0;
+}
+
+/** What to ask the model, most needed first. The budget counts characters and not time, so that results repeat. */
+export function questionsFor(findings: Finding[]): Question[] {
+  const { length = 0, isBrief } = findings[0]?.inquiry.originals ?? {};
+  const size = isBrief ? 'brief' : 'long';
+  let left = BUDGET[size] + BUDGET.perCharacter * length;
+  const questions: Question[] = [];
+  for (const finding of findings.filter((each) => urgency(each) > 0).sort((a, b) => urgency(b) - urgency(a))) {
+    const { originals, ranked, claim } = finding.inquiry;
+    const premise = premiseOf(originals, [finding.objection?.place ?? [], ranked].flat(), PREMISE[size]);
+    const hypothesis = claim.text.replace(/[*`]+/g, '');
+    left -= premise.length + hypothesis.length;
+    if (left < 0) break;
+    if (premise) questions.push({ finding, pair: { premise, hypothesis } });
+  }
+  return questions;
+}
+
+const denial = (doubt: number, place?: number): Objection => ({
+  verdict: 'contradicted',
+  doubt,
+  reason: 'The originals say otherwise.',
+  place,
+});
+
+/** The finding, once the model's answer is weighed with it. */
+export function weighAnswer(finding: Finding, [entailed = 0, neutral = 0, contradicted = 0]: Float32Array): Finding {
+  const { inquiry, objection } = finding;
+  const cleared = { ...finding, objection: undefined };
+  if (objection?.isHint && contradicted <= 0.5) return weighAnswer(cleared, Float32Array.of(entailed, neutral, contradicted));
+  if (seesAll(inquiry)) {
+    const risk = contradicted + NEUTRAL_WEIGHT * neutral;
+    const doubt = risk < THRESHOLD ? (0.5 * risk) / THRESHOLD : 0.5 + (0.5 * (risk - THRESHOLD)) / (1 - THRESHOLD);
+    if (doubt < 0.5) return objection?.isFigure && entailed < SURE ? finding : { ...cleared, doubt };
+    if (contradicted > 0.5) {
+      return { ...finding, objection: objection?.verdict === 'contradicted' ? { ...objection, doubt } : denial(doubt) };
+    }
+    const reason = 'The originals do not bear out all of this.';
+    return { ...finding, objection: objection ?? { verdict: 'unsupported', doubt, reason } };
+  }
+  if (!objection) return contradicted > SURE ? { ...finding, objection: denial(0.6) } : finding;
+  return entailed > (objection.isFigure ? SURE : 0.5) ? cleared : finding;
+}

@@ -1,0 +1,71 @@
+import { shareIn } from '../../transcripts/statements/words.ts';
+import { findWording } from '../evidence/find-wording.ts';
+import { type Originals, termsOf } from '../evidence/originals.ts';
+import { type Detail, detailsOf } from './details.ts';
+import type { Inquiry } from './inquiry.ts';
+import type { Objection } from './objection.ts';
+import { isAssertion } from './split-claims.ts';
+
+/** A passage with this share of the rest of a claim tells of the same thing. */
+const SAME_THING = 0.7;
+/** A name with no more of the claim beside it anywhere belongs to something else. */
+const APART = 0.4;
+const MIN_CONTEXT = 3;
+
+function placesWith(originals: Originals, { kind, text }: Detail): number[] {
+  const find = (wording: string): number[] => findWording(originals, wording).map(({ place }) => place);
+  // Commits go by the start of their hash.
+  if (/^[\da-f]{7,}$/.test(text)) return findWording(originals, '', new RegExp(text, 'g')).map(({ place }) => place);
+  if (kind === 'name') return [...termsOf(text)].flatMap((term) => originals.placesOf(term));
+  const places = find(text);
+  if (places.length > 0) return kind === 'path' ? [...places, ...find(text.replace(/.*\/(?=.)/, ''))] : places;
+  if (kind === 'identifier') return find(text.replace(/s$/, ''));
+  // A summary may spell out a path that the originals give from a folder on.
+  const segments = text.split('/');
+  for (let cut = 2; cut < segments.length - 1; cut++) {
+    const tail = find(segments.slice(cut).join('/'));
+    if (tail.length > 0 && find(segments.slice(0, cut).join('/')).length > 0) return tail;
+  }
+  return [];
+}
+
+/** The details of the same kind that a passage has, and the claim does not. */
+function rivalsAt({ originals, claim }: Inquiry, place: number, { kind }: Detail): string[] {
+  return detailsOf({ text: originals.at(place).text, start: 0, form: 'statement' })
+    .filter((other) => other.kind === kind && !claim.text.includes(other.text.replace(/.*\/(?=.)/, '')))
+    .map(({ text }) => text);
+}
+
+function checkName(inquiry: Inquiry, detail: Detail): Objection | undefined {
+  const places = placesWith(inquiry.originals, detail);
+  const rest = inquiry.termsBesides(detail.text);
+  const telling = rest.length < MIN_CONTEXT ? [] : inquiry.ranked.filter((at) => inquiry.cover([at], 0, rest) >= SAME_THING);
+  if (places.length === 0) {
+    const own = termsOf(detail.text);
+    for (const place of inquiry.ranked) {
+      const rivals = rivalsAt(inquiry, place, detail);
+      const likeness = rivals.map((rival) => shareIn(own, termsOf(rival)));
+      const rival = rivals[likeness.indexOf(Math.max(...likeness))];
+      if (!rival || !telling.includes(place)) continue;
+      return { verdict: 'contradicted', doubt: 0.95, reason: `The originals have "${rival}", not "${detail.text}".`, place };
+    }
+    const doubt = detail.kind === 'name' ? 0.8 : 0.9;
+    return { verdict: 'unsupported', doubt, reason: `"${detail.text}" is nowhere in the originals.` };
+  }
+  if (!isAssertion(inquiry.claim) || /^[a-z]+$/.test(detail.text) || telling.length === 0) return undefined;
+  const beside = places.reduce((best, place) => Math.max(best, inquiry.cover([place], 2, rest)), 0);
+  if (beside > APART) return undefined;
+  for (const place of telling) {
+    const [rival] = rivalsAt(inquiry, place, detail);
+    if (!rival) continue;
+    return { verdict: 'contradicted', doubt: 0.65, reason: `The originals say this of "${rival}", not "${detail.text}".`, place, isHint: true };
+  }
+  return undefined;
+}
+
+/** Each path, identifier and name must be in the originals, and not plainly in another's place. */
+export function checkNames(inquiry: Inquiry): Objection[] {
+  return inquiry.details
+    .filter(({ kind }) => kind === 'path' || kind === 'identifier' || kind === 'name')
+    .flatMap((detail) => checkName(inquiry, detail) ?? []);
+}

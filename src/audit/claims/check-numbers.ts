@@ -1,0 +1,86 @@
+import { plain, topicWords } from '../../transcripts/statements/words.ts';
+import { findWording, type Occurrence } from '../evidence/find-wording.ts';
+import { termsOf } from '../evidence/originals.ts';
+import { type Detail, NUMBER } from './details.ts';
+import type { Inquiry } from './inquiry.ts';
+import type { Objection } from './objection.ts';
+
+const SPELLED = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+  seventeen eighteen nineteen twenty`.split(/\s+/);
+const HAN_DIGITS = '零一二三四五六七八九十';
+/** Characters on each side of a number that say what it counts. */
+const AROUND = 32;
+
+
+const LISTED = /^(?:→|\t|[:|] )/;
+const OF_A_LINE = /\blines?\b|\.\w+:\d/i;
+
+const termsAround = (text: string, start: number, end: number): Set<string> =>
+  termsOf(`${text.slice(Math.max(0, start - AROUND), start)} ${text.slice(end, end + AROUND)}`);
+
+function occurrencesOf({ originals }: Inquiry, number: string): Occurrence[] {
+  const bare = number.replaceAll(',', '');
+  const grouped = bare.replace(/(?<=^\d+)(?=(?:\d{3})+(?!\d))/g, ',');
+  const digits = [...new Set([number, bare, grouped, bare.padStart(2, '0'), bare.replace(/^0(?=\d)/, '')])];
+  const pattern = (form: string): RegExp => new RegExp(String.raw`(?<!\d[.,]?)${form.replaceAll('.', '\\.')}(?!\.?\d)`, 'g');
+  const [word, han] = [SPELLED[Number(bare)], bare === '2' ? '[二两]' : HAN_DIGITS[Number(bare)]];
+  return [
+    ...digits.flatMap((form) => findWording(originals, form, pattern(form))),
+    ...(word ? findWording(originals, word) : []),
+    ...(han && originals.hasHan ? findWording(originals, '', new RegExp(han, 'g')) : []),
+  ];
+}
+
+/** The words that touch a number, such as "port" before it or "tests" after it. */
+function slotOf(text: string, start: number, end: number): string[] {
+  const before = /(\p{L}{1,30}|[$€£¥])[\s#:=~*`(]{0,4}$/u.exec(text.slice(Math.max(0, start - AROUND), start))?.[1] ?? '';
+  const after = /^[\s*`+-]{0,3}(\p{L}{1,30}|%)/u.exec(text.slice(end, end + AROUND))?.[1] ?? '';
+  const key = (word: string, at: number): string | undefined =>
+    /^[$€£¥%]$|\p{sc=Han}/u.test(word) ? plain(word).at(at) : [...topicWords(word)][0];
+  return [key(before, -1), key(after, 0)].flatMap((word, side) => (word ? `${side}${word}` : []));
+}
+
+function checkNumber(inquiry: Inquiry, { text: number, start }: Detail): Objection | undefined {
+  const { originals, claim, details } = inquiry;
+  const end = start + number.length;
+  const rest = inquiry.termsBesides(number);
+  const slot = slotOf(claim.text, start, end);
+  const near = [...termsAround(claim.text, start, end)].filter((term) => rest.includes(term));
+  const occurrences = occurrencesOf(inquiry, number);
+  const isValue = /\w=$/.test(claim.text.slice(0, start));
+  const isTicket = claim.text[start - 1] === '#' && number.length > 1;
+  let fit = -1;
+  for (const { place, start: from, end: to } of occurrences) {
+    const { whole } = originals.at(place);
+    const cover = inquiry.cover([place], 1, rest);
+    if (cover <= fit) continue;
+    const isInSlot = (isTicket && whole[from - 1] === '#') || slotOf(whole, from, to).some((word) => slot.includes(word));
+    
+    // A listing numbers its lines, which bears out only a claim about a line.
+    const isListed = LISTED.test(whole.slice(to, to + 3)) && !/\S/.test(whole[from - 1] ?? '');
+    const isBeside = (): boolean =>
+      // The more digits, the less likely a number is to be there by chance.
+      cover * (number.length - 1) >= 0.65 || (cover >= 0.3 && !isValue && near.some((term) => termsAround(whole, from, to).has(term)));
+    if (isListed ? OF_A_LINE.test(claim.text) && cover >= 0.15 : isInSlot || isBeside()) fit = cover;
+  }
+  for (const place of inquiry.ranked) {
+    const { text } = originals.at(place);
+    const cover = inquiry.cover([place], occurrences.length === 0 ? 1 : 0, rest);
+    if (cover < 0.5 || (fit >= 0 && cover - fit < 0.4)) continue;
+    for (const { 0: other, index } of text.matchAll(NUMBER)) {
+      if (details.some((detail) => detail.text === other)) continue;
+      if (!slotOf(text, index, index + other.length).some((word) => slot.includes(word))) continue;
+      const doubt = occurrences.length === 0 ? 0.95 : fit < 0 ? 0.8 : 0.65;
+      return { verdict: 'contradicted', doubt, reason: `The originals have ${other} here, not ${number}.`, place, isFigure: true };
+    }
+  }
+  // Brief originals have few numbers, so to be among them is enough.
+  if (fit >= 0 || (occurrences.length > 0 && originals.isBrief)) return undefined;
+  const doubt = occurrences.length === 0 ? 0.79 : 0.6;
+  return { verdict: 'unsupported', doubt, reason: `The originals do not give ${number} for this.`, isFigure: true };
+}
+
+/** A long session has every small number somewhere, so each must be found beside the words that it goes with. */
+export function checkNumbers(inquiry: Inquiry): Objection[] {
+  return inquiry.details.filter(({ kind, start }) => kind === 'number' && inquiry.unquoted[start] !== ' ').flatMap((detail) => checkNumber(inquiry, detail) ?? []);
+}

@@ -1,0 +1,39 @@
+import { findWording } from '../evidence/find-wording.ts';
+import { checkGrounds } from './check-grounds.ts';
+import { checkNames } from './check-names.ts';
+import { checkNegation } from './check-negation.ts';
+import { checkNumbers } from './check-numbers.ts';
+import { checkQuotations } from './check-quotations.ts';
+import { checkSpeaker } from './check-speaker.ts';
+import type { Inquiry } from './inquiry.ts';
+import type { Objection } from './objection.ts';
+
+export interface Finding {
+  inquiry: Inquiry;
+  /** The strongest one. */
+  objection?: Objection;
+  /** The originals have the claim word for word, so no model need read it. */
+  isVerbatim: boolean;
+  /** How likely the model thinks it that a claim without an objection is wrong. */
+  doubt?: number;
+}
+
+const MAX_VERBATIM = 600;
+/** "Use tabs" is also a part of "Never use tabs". */
+const DENIED = /(?:\b(?:not|never|no)|n['’]t|[不没别未]\p{sc=Han}?)\W{0,3}$/iu;
+
+
+function isVerbatim({ originals, claim }: Inquiry): boolean {
+  const { text } = claim;
+  if (text.length > MAX_VERBATIM) return false;
+  return findWording(originals, text).some(
+    ({ place, start }) => !DENIED.test(originals.at(place).whole.slice(Math.max(0, start - 12), start)),
+  );
+}
+
+export function checkExactly(inquiry: Inquiry): Finding {
+  const verbatim = isVerbatim(inquiry);
+  const checks = verbatim ? [checkSpeaker, checkNames] : [checkNames, checkQuotations, checkNumbers, checkSpeaker, checkNegation, checkGrounds];
+  const [objection] = checks.flatMap((check) => check(inquiry)).sort((a, b) => b.doubt - a.doubt);
+  return { inquiry, objection, isVerbatim: verbatim };
+}

@@ -1,0 +1,58 @@
+import { rankPassages } from '../evidence/find-evidence.ts';
+import { type Originals, termsOf } from '../evidence/originals.ts';
+import { findWording } from '../evidence/find-wording.ts';
+import { type Detail, detailsOf, piecesOf } from './details.ts';
+import type { Assertion } from './split-claims.ts';
+
+/** A summary's words for who did or said a thing. The originals show that without saying it. */
+const FRAME = termsOf(
+  `user assistant asked requested wanted wants said noted mentioned reported explained confirmed provided feedback
+  suggested acknowledged noticed discovered identified found diagnosed discussed discussion explicitly successfully
+  message key main current final initial multiple various several using via added updated changed modified made
+  用户 助手 要求 表示 希望 提到`,
+);
+const RANKED = 12;
+
+/** A claim beside the originals: what all checks start from. */
+export class Inquiry {
+  readonly originals: Originals;
+  readonly claim: Assertion;
+  readonly details: Detail[];
+  /** The passages that bear on the claim, best first. */
+  readonly ranked: number[];
+  readonly terms: string[];
+  /** The claim with blanks for the quotations that the originals bear out: those need no other check. */
+  readonly unquoted: string;
+
+  constructor(
+    originals: Originals,
+    claim: Assertion,
+  ) {
+    this.originals = originals;
+    this.claim = claim;
+    this.details = detailsOf(claim);
+    this.ranked = rankPassages(originals, claim.text, RANKED);
+    this.terms = [...termsOf(claim.text)].filter((term) => !FRAME.has(term));
+    const quoted = this.details.filter(({ kind }) => kind === 'quotation').flatMap(({ text }) => piecesOf(text));
+    this.unquoted = quoted
+      .filter((piece) => findWording(originals, piece).length > 0)
+      .reduce((text, piece) => text.replace(piece, ' '.repeat(piece.length)), claim.text);
+  }
+
+  /** The share of the terms, by weight, that lie within `reach` passages of any of the places. */
+  cover(places: readonly number[], reach: number, terms = this.terms): number {
+    let [found, all] = [0, 0];
+    for (const term of terms) {
+      const weight = this.originals.weightOf(term);
+      all += weight;
+      if (places.some((place) => this.originals.has(place, term, reach))) found += weight;
+    }
+    return all === 0 ? 1 : found / all;
+  }
+
+  /** The claim's terms but for those of one part of it. */
+  termsBesides(part: string): string[] {
+    const own = termsOf(part);
+    return this.terms.filter((term) => !own.has(term));
+  }
+}

@@ -1,0 +1,17 @@
+import type { Verdict } from '../types.ts';
+
+/** What a check holds against a claim. */
+export interface Objection {
+  verdict: Exclude<Verdict, 'supported'>;
+  /** How likely it is that the claim is wrong. Below `FIRM`, the entailment model may overrule it. */
+  doubt: number;
+  reason: string;
+  /** The passage that shows it. */
+  place?: number;
+  /** It is often a false alarm, so it is dropped if the model reads the claim and does not agree. */
+  isHint?: boolean;
+  /** It is about a number, which the model easily overlooks. */
+  isFigure?: boolean;
+}
+
+export const FIRM = 0.8;
