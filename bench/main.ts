@@ -80,4 +80,16 @@ program
   .option('--out <file>', 'write the results as JSON, with each last summary')
   .action(async (options) => save(options.out, await (await import('./context/run.ts')).runContext(options)));
 
+const auditSteps = ['summedits', 'planted', 'time'];
+benchmark('audit', 'wrong claims found, false alarms, and time')
+  .requiredOption('--data <dir>', 'a folder with transcripts/ and audit/summedits-{dev,test}.jsonl')
+  .option('--entailer <name>', "the entailment model, or a manifest's path")
+  .option('--only <steps>', 'what to measure', listOf(auditSteps), auditSteps)
+  .addOption(program.createOption('--split <name>', 'the part of SummEdits').choices(['dev', 'test']).default('test'))
+  .option('--seed <number>', 'the seed of the planted errors', size, 2)
+  .option('--plants <count>', 'errors of each kind in each summary', size, 4)
+  .option('--keep <dir>', "keep the entailment model's answers here, and reuse them")
+  .option('--out <file>', 'write the results as JSON, with each claim and each planted error')
+  .action(async (options) => save(options.out, await (await import('./audit/run.ts')).runAudit(options)));
+
 await program.parseAsync().catch((error) => program.error(messageOf(error)));

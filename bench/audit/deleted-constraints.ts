@@ -7,7 +7,8 @@ import type { Trial } from './planted-errors.ts';
 import type { RealSummary } from './real-summaries.ts';
 
 /** Not the product's finder of instructions, which would be marking its own work. */
-const CONSTRAINT = /(?<!\b(?:I|we|they|you|it) )\b(?:don't|do not|never|always)\b|\b(?:must|should not|shouldn't|make sure)\b/i;
+const CONSTRAINT =
+  /(?<!\b(?:I|we|they|you|it) )\b(?:don't|do not|never|always)\b|\b(?:must|should not|shouldn't|make sure)\b/i;
 const KEPT = 0.8;
 const TRACE = 0.5;
 

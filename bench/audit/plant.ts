@@ -34,7 +34,11 @@ export function plantErrors(summary: string, seed: number, count: number): Plant
   const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)] as Item;
   const prose = summary.replace(/```[\s\S]*?```/g, (block) => block.replace(/[^\n]/g, ' '));
   const all = (pattern: RegExp): string[] => prose.match(pattern) ?? [];
-  const rule = (kind: string, patterns: RegExp[], change: (text: string, pattern: RegExp) => string | undefined): Plant[] =>
+  const rule = (
+    kind: string,
+    patterns: RegExp[],
+    change: (text: string, pattern: RegExp) => string | undefined,
+  ): Plant[] =>
     patterns
       .flatMap((pattern) => Array.from(prose.matchAll(pattern), (match) => ({ match, pattern, order: random() })))
       .sort((a, b) => a.order - b.order)
@@ -49,10 +53,13 @@ export function plantErrors(summary: string, seed: number, count: number): Plant
     return text.slice(0, index) + cased + text.slice(index + part.length);
   };
   const fileOf = (path: string): string => path.replace(/.*\//, '');
-  const invented = (): string => `${pick(DEEDS)} ${pick(THINGS)} ${random() < 0.3 ? `in \`${pick(all(PATH))}\`` : pick(ENDINGS)}`;
+  const invented = (): string =>
+    `${pick(DEEDS)} ${pick(THINGS)} ${random() < 0.3 ? `in \`${pick(all(PATH))}\`` : pick(ENDINGS)}`;
   return [
     ...rule('path', [PATH], (path) => changePart(path, /[\w-]+(?=[/.])/g, pick(WORDS))),
-    ...rule('number', [NUMBER], (number) => String(pick([Number(number) + 1 + Math.floor(random() * 9), Number(number) * 3]))),
+    ...rule('number', [NUMBER], (number) =>
+      String(pick([Number(number) + 1 + Math.floor(random() * 9), Number(number) * 3])),
+    ),
     ...rule('name', [CODE_NAME, PROPER_NAME], (name, pattern) =>
       pattern === PROPER_NAME ? pick(NAMES) : changePart(name, /[A-Z]?[a-z]+/g, pick(WORDS)),
     ),

@@ -26,7 +26,10 @@ export async function plantedTrials(
     const changed = summary.slice(0, start) + text + summary.slice(end);
     const { claims, faithful } = await checkClaims(messages, changed, tools);
     const last = start + text.length;
-    const line = changed.slice(changed.lastIndexOf('\n', last - 1) + 1).split('\n', 1).join();
+    const line = changed
+      .slice(changed.lastIndexOf('\n', last - 1) + 1)
+      .split('\n', 1)
+      .join();
     const isCaught = flaggedAt(claims, start, last);
     trials.push({ kind, line, isCaught, isCalledUnfaithful: untouched.faithful ? !faithful : undefined });
   }

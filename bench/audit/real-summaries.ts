@@ -19,7 +19,8 @@ async function summariesIn(path: string, name: string): Promise<RealSummary[]> {
   try {
     for await (const event of readTranscript({ name, timeZone: 'UTC', open: () => createReadStream(path) })) {
       if (event.type === 'session') messages = [];
-      if (event.type === 'message' && !event.message.superseded) messages.push({ ...event.message, id: `m${messages.length}` });
+      if (event.type === 'message' && !event.message.superseded)
+        messages.push({ ...event.message, id: `m${messages.length}` });
       if (event.type !== 'summary' || event.summary.text.length < MIN_SUMMARY || messages.length === 0) continue;
       summaries.push({ name: `${name} #${summaries.length + 1}`, text: event.summary.text, messages: [...messages] });
     }

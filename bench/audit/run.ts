@@ -3,8 +3,8 @@ import { checkClaims } from '../../dist/audit/claims/check-claims.js';
 import type { AuditTools, CheckedClaims } from '../../dist/audit/types.js';
 import { printProgress, printTable } from '../print.ts';
 import { mean } from '../statistics.ts';
-import { cachedEntailer, loadedEmbedder } from './models.ts';
 import { deletedConstraintTrials } from './deleted-constraints.ts';
+import { cachedEntailer, loadedEmbedder } from './models.ts';
 import { plantedTrials, type Trial } from './planted-errors.ts';
 import { type RealSummary, readRealSummaries } from './real-summaries.ts';
 import { balancedAccuracies } from './summedits.ts';
@@ -36,7 +36,11 @@ async function runSummEdits({ data, split }: Options, setups: Setup[]): Promise<
     const values = Object.values(domains);
     return [name, ...[...values, mean(values)].map(percent)];
   });
-  printTable(`Balanced accuracy on SummEdits ${split}`, ['Model', ...Object.keys(Object.values(results)[0] ?? {}), 'Mean'], rows);
+  printTable(
+    `Balanced accuracy on SummEdits ${split}`,
+    ['Model', ...Object.keys(Object.values(results)[0] ?? {}), 'Mean'],
+    rows,
+  );
   return results;
 }
 
@@ -54,15 +58,30 @@ async function runPlanted(options: Options, setups: Setup[], summaries: RealSumm
     }
   }
   const kinds = [...new Set(results[0]?.trials.map(({ kind }) => kind))];
-  const row = (title: string, of: (result: (typeof results)[number]) => boolean[]): string[] => [title, ...results.map(of).map(share)];
-  printTable(`Real summaries, seed ${options.seed}`, ['', ...setups.map(([name]) => name)], [
-    ...kinds.map((kind) => row(`Caught: ${kind}`, ({ trials }) => trials.filter((trial) => trial.kind === kind).map(({ isCaught }) => isCaught))),
-    row('Faithful until one error was planted, and then not', ({ trials }) => trials.flatMap((trial) => trial.isCalledUnfaithful ?? [])),
-    ...['contradicted', 'unsupported'].map((verdict) =>
-      row(`Untouched claims ${verdict}`, ({ untouched }) => untouched.flatMap(({ claims }) => claims.map((claim) => claim.verdict === verdict))),
-    ),
-    row('Untouched summaries faithful', ({ untouched }) => untouched.map(({ faithful }) => faithful)),
-  ]);
+  const row = (title: string, of: (result: (typeof results)[number]) => boolean[]): string[] => [
+    title,
+    ...results.map(of).map(share),
+  ];
+  printTable(
+    `Real summaries, seed ${options.seed}`,
+    ['', ...setups.map(([name]) => name)],
+    [
+      ...kinds.map((kind) =>
+        row(`Caught: ${kind}`, ({ trials }) =>
+          trials.filter((trial) => trial.kind === kind).map(({ isCaught }) => isCaught),
+        ),
+      ),
+      row('Faithful until one error was planted, and then not', ({ trials }) =>
+        trials.flatMap((trial) => trial.isCalledUnfaithful ?? []),
+      ),
+      ...['contradicted', 'unsupported'].map((verdict) =>
+        row(`Untouched claims ${verdict}`, ({ untouched }) =>
+          untouched.flatMap(({ claims }) => claims.map((claim) => claim.verdict === verdict)),
+        ),
+      ),
+      row('Untouched summaries faithful', ({ untouched }) => untouched.map(({ faithful }) => faithful)),
+    ],
+  );
   return results;
 }
 

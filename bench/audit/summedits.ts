@@ -25,5 +25,7 @@ export async function balancedAccuracies(file: string, tools: AuditTools): Promi
         .map(({ faithful }) => Number(faithful === consistent)),
     );
   const domains = [...new Set(called.map(({ domain }) => domain))].sort();
-  return Object.fromEntries(domains.map((domain) => [domain, (rightShare(domain, true) + rightShare(domain, false)) / 2]));
+  return Object.fromEntries(
+    domains.map((domain) => [domain, (rightShare(domain, true) + rightShare(domain, false)) / 2]),
+  );
 }

@@ -8,11 +8,15 @@ async function audit(url: string, body: object): Promise<void> {
   const headers = { 'content-type': 'application/json' };
   const response = await fetch(`${url}/v1/audit`, { method: 'POST', headers, body: JSON.stringify(body) });
   const reply = await response.text();
-  if (!response.ok || JSON.parse(reply).warnings?.length) throw new Error(`The audit was not whole: ${reply.slice(-300)}`);
+  if (!response.ok || JSON.parse(reply).warnings?.length)
+    throw new Error(`The audit was not whole: ${reply.slice(-300)}`);
 }
 
 /** Indexes each summary's messages and audits it, through one service whose models are loaded. */
-export async function timeRatios(summaries: RealSummary[], options: { model?: string; entailer?: string }): Promise<object[]> {
+export async function timeRatios(
+  summaries: RealSummary[],
+  options: { model?: string; entailer?: string },
+): Promise<object[]> {
   if (options.entailer) process.env.THREADKEEP_ENTAILER = options.entailer;
   return withService({ model: options.model }, async ({ url }) => {
     const index = (space: string, messages: object[]): Promise<unknown> =>
@@ -26,7 +30,12 @@ export async function timeRatios(summaries: RealSummary[], options: { model?: st
       const auditMs = (await timed(() => audit(url, { messages, summary: text }))).ms;
       times.push({ name, indexMs, auditMs });
     }
-    const rows = times.map(({ name, indexMs, auditMs }) => [name, indexMs.toFixed(), auditMs.toFixed(), (auditMs / indexMs).toFixed(1)]);
+    const rows = times.map(({ name, indexMs, auditMs }) => [
+      name,
+      indexMs.toFixed(),
+      auditMs.toFixed(),
+      (auditMs / indexMs).toFixed(1),
+    ]);
     printTable('Time', ['Summary', 'Indexing, ms', 'Audit, ms', 'Ratio'], rows);
     return times;
   });

@@ -3,9 +3,9 @@ import { evidenceAt } from '../evidence/find-evidence.ts';
 import { Originals } from '../evidence/originals.ts';
 import type { AuditTools, CheckedClaims, CheckName, Claim, SourceMessage } from '../types.ts';
 import { questionsFor, weighAnswer } from './check-entailment.ts';
-import { overall } from './overall.ts';
 import { checkExactly, type Finding } from './exact-checks.ts';
 import { Inquiry } from './inquiry.ts';
+import { overall } from './overall.ts';
 import { splitClaims } from './split-claims.ts';
 
 const QUOTES = 3;
@@ -17,12 +17,22 @@ function toClaim({ inquiry: { originals, claim, ranked }, objection, isVerbatim,
   const places = new Set([objection?.place ?? [], ranked].flat());
   const evidence = [...places].slice(0, QUOTES).map((place) => evidenceAt(originals, place));
   const found = { text, start, end: start + text.length };
-  if (objection) return { ...found, verdict: objection.verdict, confidence: objection.doubt, reason: objection.reason, evidence };
-  return { ...found, verdict: 'supported', confidence: 1 - (doubt ?? (isVerbatim ? VERBATIM_DOUBT : UNREAD_DOUBT)), evidence };
+  if (objection)
+    return { ...found, verdict: objection.verdict, confidence: objection.doubt, reason: objection.reason, evidence };
+  return {
+    ...found,
+    verdict: 'supported',
+    confidence: 1 - (doubt ?? (isVerbatim ? VERBATIM_DOUBT : UNREAD_DOUBT)),
+    evidence,
+  };
 }
 
 /** Holds each claim of a summary against the messages that it replaced. */
-export async function checkClaims(messages: SourceMessage[], summary: string, tools: AuditTools): Promise<CheckedClaims> {
+export async function checkClaims(
+  messages: SourceMessage[],
+  summary: string,
+  tools: AuditTools,
+): Promise<CheckedClaims> {
   const { entail, deadline = Number.POSITIVE_INFINITY, signal, onProgress } = tools;
   const originals = await Originals.of(messages, signal);
   const findings: Finding[] = [];

@@ -5,7 +5,6 @@ import type { Inquiry } from './inquiry.ts';
 import { FIRM, type Objection } from './objection.ts';
 import { isAssertion } from './split-claims.ts';
 
-
 const PREMISE = { brief: 1000, long: 600 };
 /** The characters that the model reads in one audit. They grow with the session, as the time to index it does. */
 const BUDGET = { brief: 24_000, long: 4000, perCharacter: 0.01 };
@@ -63,7 +62,8 @@ const denial = (doubt: number, place?: number): Objection => ({
 export function weighAnswer(finding: Finding, [entailed = 0, neutral = 0, contradicted = 0]: Float32Array): Finding {
   const { inquiry, objection } = finding;
   const cleared = { ...finding, objection: undefined };
-  if (objection?.isHint && contradicted <= 0.5) return weighAnswer(cleared, Float32Array.of(entailed, neutral, contradicted));
+  if (objection?.isHint && contradicted <= 0.5)
+    return weighAnswer(cleared, Float32Array.of(entailed, neutral, contradicted));
   if (seesAll(inquiry)) {
     const risk = contradicted + NEUTRAL_WEIGHT * neutral;
     const doubt = risk < THRESHOLD ? (0.5 * risk) / THRESHOLD : 0.5 + (0.5 * (risk - THRESHOLD)) / (1 - THRESHOLD);

@@ -6,7 +6,6 @@ import type { Inquiry } from './inquiry.ts';
 import type { Objection } from './objection.ts';
 import { isAssertion } from './split-claims.ts';
 
-
 const MIN_FOR_ACTION = 0.5;
 const MIN_FOR_OTHERS = 0.25;
 const SHORT = 7;
@@ -30,5 +29,7 @@ export function checkGrounds(inquiry: Inquiry): Objection[] {
   const isAbsent = (term: string): boolean => words.includes(term) && originals.placesOf(term).length === 0;
   const absent = (claim.text.match(/\p{sc=Latin}+/gu) ?? []).filter((word) => [...termsOf(word)].some(isAbsent));
   const lack = absent.length > 0 ? ` They lack the words: ${shorten([...new Set(absent)].join(', '), 80)}.` : '';
-  return [{ verdict: 'unsupported', doubt: isAction ? 0.6 : 0.55, reason: `No passage of the originals says this.${lack}` }];
+  return [
+    { verdict: 'unsupported', doubt: isAction ? 0.6 : 0.55, reason: `No passage of the originals says this.${lack}` },
+  ];
 }

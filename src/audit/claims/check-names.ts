@@ -39,7 +39,8 @@ function rivalsAt({ originals, claim }: Inquiry, place: number, { kind }: Detail
 function checkName(inquiry: Inquiry, detail: Detail): Objection | undefined {
   const places = placesWith(inquiry.originals, detail);
   const rest = inquiry.termsBesides(detail.text);
-  const telling = rest.length < MIN_CONTEXT ? [] : inquiry.ranked.filter((at) => inquiry.cover([at], 0, rest) >= SAME_THING);
+  const telling =
+    rest.length < MIN_CONTEXT ? [] : inquiry.ranked.filter((at) => inquiry.cover([at], 0, rest) >= SAME_THING);
   if (places.length === 0) {
     const own = termsOf(detail.text);
     for (const place of inquiry.ranked) {
@@ -47,7 +48,12 @@ function checkName(inquiry: Inquiry, detail: Detail): Objection | undefined {
       const likeness = rivals.map((rival) => shareIn(own, termsOf(rival)));
       const rival = rivals[likeness.indexOf(Math.max(...likeness))];
       if (!rival || !telling.includes(place)) continue;
-      return { verdict: 'contradicted', doubt: 0.95, reason: `The originals have "${rival}", not "${detail.text}".`, place };
+      return {
+        verdict: 'contradicted',
+        doubt: 0.95,
+        reason: `The originals have "${rival}", not "${detail.text}".`,
+        place,
+      };
     }
     const doubt = detail.kind === 'name' ? 0.8 : 0.9;
     return { verdict: 'unsupported', doubt, reason: `"${detail.text}" is nowhere in the originals.` };
@@ -58,7 +64,13 @@ function checkName(inquiry: Inquiry, detail: Detail): Objection | undefined {
   for (const place of telling) {
     const [rival] = rivalsAt(inquiry, place, detail);
     if (!rival) continue;
-    return { verdict: 'contradicted', doubt: 0.65, reason: `The originals say this of "${rival}", not "${detail.text}".`, place, isHint: true };
+    return {
+      verdict: 'contradicted',
+      doubt: 0.65,
+      reason: `The originals say this of "${rival}", not "${detail.text}".`,
+      place,
+      isHint: true,
+    };
   }
   return undefined;
 }

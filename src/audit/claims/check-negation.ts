@@ -2,7 +2,10 @@ import { anyOf, plain, shareIn, topicWords } from '../../transcripts/statements/
 import type { Inquiry } from './inquiry.ts';
 import type { Objection } from './objection.ts';
 
-const DENIAL = anyOf(`not(?! only| just)|never|no(?![,.!-])|cannot|[a-z]+n't|dont|neither`, '不(?![同过仅错断少])|没|未(?!来)|别(?<![特分区级类识]别)|无(?!论)|禁止');
+const DENIAL = anyOf(
+  `not(?! only| just)|never|no(?![,.!-])|cannot|[a-z]+n't|dont|neither`,
+  '不(?![同过仅错断少])|没|未(?!来)|别(?<![特分区级类识]别)|无(?!论)|禁止',
+);
 /** Other ways to say that a thing is not so. */
 const LACK = anyOf(
   `without|instead of|rather than|avoid\\w*|fail\\w*|missing|lack\\w*|unable|skip\\w*|remov\\w+|drop\\w*|stop\\w*|nothing|none
@@ -58,7 +61,12 @@ function droppedDenial(inquiry: Inquiry): Objection | undefined {
   const [said, negated] = [topicWords(unquoted), negatedIn(unquoted)];
   const repeated = ranked
     .filter((place) => !originals.at(place).isTool)
-    .flatMap((place) => originals.at(place).text.split(CLAUSE_END).map((clause) => ({ place, clause, words: topicWords(clause.replace(/没|未|无/g, ' ')) })))
+    .flatMap((place) =>
+      originals
+        .at(place)
+        .text.split(CLAUSE_END)
+        .map((clause) => ({ place, clause, words: topicWords(clause.replace(/没|未|无/g, ' ')) })),
+    )
     .filter(({ words }) => words.size >= MIN_TERMS && shareIn(words, said) >= REPEATED);
   for (const { place, clause } of repeated) {
     const scope = scopesOf(clause, DENIAL).flat();
@@ -69,8 +77,6 @@ function droppedDenial(inquiry: Inquiry): Objection | undefined {
   }
   return undefined;
 }
-
-
 
 export function checkNegation(inquiry: Inquiry): Objection[] {
   if (inquiry.claim.form === 'code') return [];

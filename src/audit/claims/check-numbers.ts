@@ -11,7 +11,6 @@ const HAN_DIGITS = '零一二三四五六七八九十';
 /** Characters on each side of a number that say what it counts. */
 const AROUND = 32;
 
-
 const LISTED = /^(?:→|\t|[:|] )/;
 const OF_A_LINE = /\blines?\b|\.\w+:\d/i;
 
@@ -22,7 +21,8 @@ function occurrencesOf({ originals }: Inquiry, number: string): Occurrence[] {
   const bare = number.replaceAll(',', '');
   const grouped = bare.replace(/(?<=^\d+)(?=(?:\d{3})+(?!\d))/g, ',');
   const digits = [...new Set([number, bare, grouped, bare.padStart(2, '0'), bare.replace(/^0(?=\d)/, '')])];
-  const pattern = (form: string): RegExp => new RegExp(String.raw`(?<!\d[.,]?)${form.replaceAll('.', '\\.')}(?!\.?\d)`, 'g');
+  const pattern = (form: string): RegExp =>
+    new RegExp(String.raw`(?<!\d[.,]?)${form.replaceAll('.', '\\.')}(?!\.?\d)`, 'g');
   const [word, han] = [SPELLED[Number(bare)], bare === '2' ? '[二两]' : HAN_DIGITS[Number(bare)]];
   return [
     ...digits.flatMap((form) => findWording(originals, form, pattern(form))),
@@ -33,7 +33,8 @@ function occurrencesOf({ originals }: Inquiry, number: string): Occurrence[] {
 
 /** The words that touch a number, such as "port" before it or "tests" after it. */
 function slotOf(text: string, start: number, end: number): string[] {
-  const before = /(\p{L}{1,30}|[$€£¥])[\s#:=~*`(]{0,4}$/u.exec(text.slice(Math.max(0, start - AROUND), start))?.[1] ?? '';
+  const before =
+    /(\p{L}{1,30}|[$€£¥])[\s#:=~*`(]{0,4}$/u.exec(text.slice(Math.max(0, start - AROUND), start))?.[1] ?? '';
   const after = /^[\s*`+-]{0,3}(\p{L}{1,30}|%)/u.exec(text.slice(end, end + AROUND))?.[1] ?? '';
   const key = (word: string, at: number): string | undefined =>
     /^[$€£¥%]$|\p{sc=Han}/u.test(word) ? plain(word).at(at) : [...topicWords(word)][0];
@@ -54,13 +55,15 @@ function checkNumber(inquiry: Inquiry, { text: number, start }: Detail): Objecti
     const { whole } = originals.at(place);
     const cover = inquiry.cover([place], 1, rest);
     if (cover <= fit) continue;
-    const isInSlot = (isTicket && whole[from - 1] === '#') || slotOf(whole, from, to).some((word) => slot.includes(word));
-    
+    const isInSlot =
+      (isTicket && whole[from - 1] === '#') || slotOf(whole, from, to).some((word) => slot.includes(word));
+
     // A listing numbers its lines, which bears out only a claim about a line.
     const isListed = LISTED.test(whole.slice(to, to + 3)) && !/\S/.test(whole[from - 1] ?? '');
     const isBeside = (): boolean =>
       // The more digits, the less likely a number is to be there by chance.
-      cover * (number.length - 1) >= 0.65 || (cover >= 0.3 && !isValue && near.some((term) => termsAround(whole, from, to).has(term)));
+      cover * (number.length - 1) >= 0.65 ||
+      (cover >= 0.3 && !isValue && near.some((term) => termsAround(whole, from, to).has(term)));
     if (isListed ? OF_A_LINE.test(claim.text) && cover >= 0.15 : isInSlot || isBeside()) fit = cover;
   }
   for (const place of inquiry.ranked) {
@@ -71,7 +74,13 @@ function checkNumber(inquiry: Inquiry, { text: number, start }: Detail): Objecti
       if (details.some((detail) => detail.text === other)) continue;
       if (!slotOf(text, index, index + other.length).some((word) => slot.includes(word))) continue;
       const doubt = occurrences.length === 0 ? 0.95 : fit < 0 ? 0.8 : 0.65;
-      return { verdict: 'contradicted', doubt, reason: `The originals have ${other} here, not ${number}.`, place, isFigure: true };
+      return {
+        verdict: 'contradicted',
+        doubt,
+        reason: `The originals have ${other} here, not ${number}.`,
+        place,
+        isFigure: true,
+      };
     }
   }
   // Brief originals have few numbers, so to be among them is enough.
@@ -82,5 +91,7 @@ function checkNumber(inquiry: Inquiry, { text: number, start }: Detail): Objecti
 
 /** A long session has every small number somewhere, so each must be found beside the words that it goes with. */
 export function checkNumbers(inquiry: Inquiry): Objection[] {
-  return inquiry.details.filter(({ kind, start }) => kind === 'number' && inquiry.unquoted[start] !== ' ').flatMap((detail) => checkNumber(inquiry, detail) ?? []);
+  return inquiry.details
+    .filter(({ kind, start }) => kind === 'number' && inquiry.unquoted[start] !== ' ')
+    .flatMap((detail) => checkNumber(inquiry, detail) ?? []);
 }

@@ -4,13 +4,10 @@ import { piecesOf } from './details.ts';
 import type { Inquiry } from './inquiry.ts';
 import type { Objection } from './objection.ts';
 
-
 const DENIAL = /\b(?:not|never|no)\b|n['’]t\b|[不没别未]/gi;
 const GAP_OR_DENIAL = `(?:${GAP}(?:not|never|no|n['’]t|[不没别未]))?${GAP}`;
 /** Fewer words in quotation marks are as often a label as a quotation. */
 const ENOUGH_WORDS = /(?:\S+\s+){3}\S|\p{sc=Han}{6}/u;
-
-
 
 function checkPiece({ originals }: Inquiry, piece: string): Objection | undefined {
   if (findWording(originals, piece).length > 0) return undefined;
@@ -21,7 +18,9 @@ function checkPiece({ originals }: Inquiry, piece: string): Objection | undefine
     const reason = 'The quotation and the original differ by a negation.';
     return { verdict: 'contradicted', doubt: 0.95, reason, place: flipped.place };
   }
-  return isLong ? { verdict: 'unsupported', doubt: 0.55, reason: `Nobody wrote "${shorten(piece.trim(), 60)}" in these words.` } : undefined;
+  return isLong
+    ? { verdict: 'unsupported', doubt: 0.55, reason: `Nobody wrote "${shorten(piece.trim(), 60)}" in these words.` }
+    : undefined;
 }
 
 export function checkQuotations(inquiry: Inquiry): Objection[] {

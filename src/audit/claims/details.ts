@@ -51,7 +51,11 @@ export function detailsOf({ text, form }: Assertion): Detail[] {
   const files = new Set(pathsIn(text.replaceAll('*', ' ')));
   for (const path of [...files].sort((a, b) => b.length - a.length)) take('path', path);
   // Prose has slashes too, as in "read/write".
-  take('path', FOLDER, (found, at) => /\w/.test(found) && (/^[~/.]|\/$/.test(found) || (text[at - 1] === '`' && form !== 'code')));
+  take(
+    'path',
+    FOLDER,
+    (found, at) => /\w/.test(found) && (/^[~/.]|\/$/.test(found) || (text[at - 1] === '`' && form !== 'code')),
+  );
   take('identifier', IDENTIFIER);
   if (form !== 'code') take('number', NUMBER);
   if (form !== 'code' && form !== 'details') take('name', NAME);

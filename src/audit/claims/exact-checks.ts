@@ -22,7 +22,6 @@ const MAX_VERBATIM = 600;
 /** "Use tabs" is also a part of "Never use tabs". */
 const DENIED = /(?:\b(?:not|never|no)|n['’]t|[不没别未]\p{sc=Han}?)\W{0,3}$/iu;
 
-
 function isVerbatim({ originals, claim }: Inquiry): boolean {
   const { text } = claim;
   if (text.length > MAX_VERBATIM) return false;
@@ -33,7 +32,9 @@ function isVerbatim({ originals, claim }: Inquiry): boolean {
 
 export function checkExactly(inquiry: Inquiry): Finding {
   const verbatim = isVerbatim(inquiry);
-  const checks = verbatim ? [checkSpeaker, checkNames] : [checkNames, checkQuotations, checkNumbers, checkSpeaker, checkNegation, checkGrounds];
+  const checks = verbatim
+    ? [checkSpeaker, checkNames]
+    : [checkNames, checkQuotations, checkNumbers, checkSpeaker, checkNegation, checkGrounds];
   const [objection] = checks.flatMap((check) => check(inquiry)).sort((a, b) => b.doubt - a.doubt);
   return { inquiry, objection, isVerbatim: verbatim };
 }

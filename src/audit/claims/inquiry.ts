@@ -1,6 +1,6 @@
 import { rankPassages } from '../evidence/find-evidence.ts';
-import { type Originals, termsOf } from '../evidence/originals.ts';
 import { findWording } from '../evidence/find-wording.ts';
+import { type Originals, termsOf } from '../evidence/originals.ts';
 import { type Detail, detailsOf, piecesOf } from './details.ts';
 import type { Assertion } from './split-claims.ts';
 
@@ -24,10 +24,7 @@ export class Inquiry {
   /** The claim with blanks for the quotations that the originals bear out: those need no other check. */
   readonly unquoted: string;
 
-  constructor(
-    originals: Originals,
-    claim: Assertion,
-  ) {
+  constructor(originals: Originals, claim: Assertion) {
     this.originals = originals;
     this.claim = claim;
     this.details = detailsOf(claim);
