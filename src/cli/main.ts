@@ -7,6 +7,8 @@ import { addCommands } from './add-commands.ts';
 import { addAuditCommands } from './commands/audit/add-commands.ts';
 import { addCheckpointCommands } from './commands/checkpoints/add-commands.ts';
 import { addFactCommands } from './commands/facts/add-commands.ts';
+import { addMcpCommands } from './commands/mcp/add-commands.ts';
+import { addSetupCommands } from './commands/setup/add-commands.ts';
 import { fail } from './terminal/output.ts';
 
 // A reader such as `head` may leave early. The command still finishes its work, and releases the data folder.
@@ -23,4 +25,6 @@ addCommands(program);
 addAuditCommands(program);
 addFactCommands(program);
 addCheckpointCommands(program);
+addMcpCommands(program);
+addSetupCommands(program);
 await program.parseAsync().catch((error: unknown) => fail(messageOf(error)));

@@ -8,9 +8,11 @@ import { addProxyRoutes } from './proxy/routes.ts';
 import { addAuditRoutes } from './routes/audit.ts';
 import { addCheckpointRoutes } from './routes/checkpoints.ts';
 import { addContextRoutes } from './routes/context.ts';
+import { addDashboardRoutes } from './routes/dashboard.ts';
 import { addFactRoutes } from './routes/facts.ts';
 import { addHistoryToolRoutes } from './routes/history-tools.ts';
 import { addImportRoutes } from './routes/imports.ts';
+import { addMcpRoutes } from './routes/mcp.ts';
 import { addModelRoutes } from './routes/models.ts';
 import { addOverlapRoutes } from './routes/overlap.ts';
 import { addRecallRoutes } from './routes/recall.ts';
@@ -18,6 +20,7 @@ import { addSessionMemoryRoutes } from './routes/session-memory.ts';
 import { addSessionRoutes } from './routes/sessions.ts';
 import { addStatusRoutes } from './routes/status.ts';
 import { addSummaryRoutes } from './routes/summaries.ts';
+import { addSyncRoutes } from './routes/sync.ts';
 
 export function createRouter(app: App): OpenAPIHono {
   const router = new OpenAPIHono({
@@ -44,6 +47,9 @@ export function createRouter(app: App): OpenAPIHono {
     addCheckpointRoutes,
     addSessionMemoryRoutes,
     addModelRoutes,
+    addSyncRoutes,
+    addMcpRoutes,
+    addDashboardRoutes,
   ]) {
     add(router, app);
   }
