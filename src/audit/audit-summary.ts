@@ -12,6 +12,8 @@ type Model = keyof typeof MODELS;
 
 export interface SummaryAuditTools extends AuditTools {
   judge?: Judge;
+  /** Runs `findPoints` somewhere else. */
+  find?: typeof findPoints;
   /** False for a text in a script that the model was not trained on. */
   canRead?: (model: Model, text: string) => boolean;
 }
@@ -53,7 +55,7 @@ async function withWorkingModels<Result>(
 export async function auditSummary(
   messages: SourceMessage[],
   summary: string,
-  { judge, canRead, ...tools }: SummaryAuditTools = {},
+  { judge, canRead, find = findPoints, ...tools }: SummaryAuditTools = {},
 ): Promise<AuditReport> {
   const warnings: string[] = [];
   const failures: string[] = [];
@@ -68,7 +70,7 @@ export async function auditSummary(
       ? ({ done, total }) => tools.onProgress?.({ done: index * total + done, total: 2 * total })
       : tools.onProgress;
 
-  const found = await findPoints(messages);
+  const found = await find(messages);
   const points = await withWorkingModels(tools, failures, (working) => tracePoints(found, summary, working));
   let checked = await withWorkingModels(tools, failures, (working) =>
     checkClaims(messages, summary, { ...working, onProgress: half(0) }),

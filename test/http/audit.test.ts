@@ -48,6 +48,12 @@ describe('POST /v1/audit', () => {
     expect(llm.received).toEqual([]);
   });
 
+  it('finds the one rule in a long conversation', async () => {
+    const replies = Array.from({ length: 2000 }, (_, step) => assistant(`Step ${step} went through as planned.`));
+    const { omissions } = await client.audit({ messages: [messages[2], ...replies], summary: 'Step 7 went through.' });
+    expect(omissions).toMatchObject([{ kind: 'instruction', messageId: '0' }]);
+  });
+
   it.each([
     [{ messages: [], summary: MOVED }, 422, 'messages'],
     [{ messages, summary: ' \n' }, 422, 'summary'],

@@ -3,6 +3,7 @@ import type { AuditTools } from '../../audit/types.ts';
 import { canRead } from '../../recall/text/can-read.ts';
 import { Problem } from '../../support/problem.ts';
 import type { App } from '../app.ts';
+import { findPointsApart } from './find-points-apart.ts';
 
 /** A command that audits files has the models, and no index. */
 export type AuditModels = Pick<App, 'embedder' | 'entailer' | 'summariser'> & Partial<Pick<App, 'index'>>;
@@ -40,6 +41,7 @@ export function auditTools(app: AuditModels, { judge, ...options }: AuditOptions
     ...options,
     embed: inBatches(EMBEDDED_AT_ONCE, embedder.manifest.dimensions, (texts) => embedder.embed(texts, 'passage')),
     entail: entailer && inBatches(ENTAILED_AT_ONCE, 3, (pairs) => entailer.entail(pairs)),
+    find: (messages) => findPointsApart(messages, options.signal),
     judge: judge ? summariser : undefined,
     canRead: (model, text) => canRead((model === 'entail' && entailer ? entailer : embedder).manifest, text),
   };

@@ -20,6 +20,7 @@ const MIN_IDENTIFIER_SCORE = 1.2;
 const QUESTION = /(?:^|, )(?:wh\w+|how|can|could|would|should|do|does|did|is|are|right)\b.*\?$|^why\b|？$/i;
 const LONE_LINK = /^https?:\/\/\S+/gm;
 const CHANGED_FILES = 10;
+const MOST_PER_FINDER = 500;
 
 function pointOf(kind: OmissionKind, { messageId, text, weight }: Statement): Point {
   return { kind, messageId, quote: text, weight };
@@ -76,7 +77,9 @@ function files(messages: SourceMessage[]): Point[] {
 export async function findPoints(messages: SourceMessage[]): Promise<Point[]> {
   const points = new Map<string, Point>();
   for (const find of [instructions, decisions, tasks, identifiers, files]) {
-    for (const point of find(messages)) {
+    for (const point of find(messages)
+      .sort((a, b) => b.weight - a.weight)
+      .slice(0, MOST_PER_FINDER)) {
       const saysSomething = point.kind === 'identifier' || topicWords(point.quote).size > 0;
       if (point.weight < MIN_WEIGHT || !saysSomething || points.has(point.quote)) continue;
       points.set(point.quote, { ...point, weight: Math.round(point.weight * 100) / 100 });
