@@ -86,6 +86,10 @@ export function claimsOf(store: Store, { work, state, sessions, history, isFocus
   const past = [...history, ...decisions].filter(({ source }) => !inView.has(source.id));
   const relevant = claim(each(past, 'history'), { share: isFocused ? 0.45 : 0.15, itemShare: 0.12 });
   const rest = [
+    claim(
+      sessions.flatMap(({ remarks }) => remarks),
+      { share: 0.1 },
+    ),
     claim(each(others, 'facts'), { share: 0.1 }),
     claim(each(sessions.flatMap(({ summary }) => summary).slice(0, 1), 'summary'), { share: 0.15, itemShare: 0.15 }),
   ];

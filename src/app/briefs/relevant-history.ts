@@ -8,7 +8,12 @@ import { type Filters, type Hit, recallRequestSchema } from '../schemas/recall.t
 
 /** After a crash the last writes may not be indexed yet. Keywords catch up quickly; embeddings are not waited for. */
 const KEYWORD_WAIT_MS = 2000;
-const QUERY = { length: 400, hits: 8, minScore: 0.25 };
+const QUERY = { length: 400, hits: 8 };
+
+/** A query that quotes a message finds it exactly, which lowers every other score. So the match is judged too. */
+function isRelevant({ score, explanation }: Hit): boolean {
+  return score >= 0.3 || Math.max(explanation?.similarity ?? 0, explanation?.coverage ?? 0) >= 0.4;
+}
 
 function toItem({ kind, messageId: id, sessionId: session, role, name, text, outdated }: Hit): BriefItem[] {
   const sessionId = session ?? null;
@@ -39,12 +44,12 @@ export async function relevantHistory(
     const request = {
       query: query.trim().slice(0, QUERY.length),
       limit: QUERY.hits,
-      minScore: QUERY.minScore,
+      explain: true,
       ...filters,
     };
     const result = await recall(app, space, recallRequestSchema.parse(request));
     for (const warning of result.warnings ?? []) warnings.add(warning);
-    lists.push(result.hits);
+    lists.push(result.hits.filter(isRelevant));
   }
   return Array.from({ length: QUERY.hits }, (_, place) => lists.flatMap((hits) => hits[place] ?? []))
     .flat()

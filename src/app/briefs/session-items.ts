@@ -18,8 +18,10 @@ import type { Work } from './find-work.ts';
 
 /** The user's words are read from the whole session, and the others' from this many of its last messages. */
 const TAIL = 1000;
-const TOOL_LENGTH = 240;
+const TOOL_LENGTH = 160;
 const DECISIONS = { most: 8, minWeight: 0.6 };
+/** Claude Code's summaries open with their writer's thinking, which the rest repeats. */
+const SCRATCH_WORK = /^Analysis:\n.*?\nSummary:\n/s;
 
 export type Timed = BriefItem & { time: number };
 
@@ -40,7 +42,7 @@ function latestSummary({ db }: Store, session: SessionRow): BriefItem[] {
   const { hash } = currentCorrection(db, session.key, summary.id)?.entry ?? summary;
   const text = marksOnHashes(db, session.spaceKey, [hash]).reduce<string>(
     (rest, { quote }) => (quote ? rest.replaceAll(quote, GAP) : rest),
-    JSON.parse(summary.content),
+    JSON.parse(summary.content).replace(SCRATCH_WORK, ''),
   );
   return [{ section: 'summary', text, source: { kind: 'summary', id: summary.id, sessionId: session.id } }];
 }
@@ -49,6 +51,7 @@ export interface SessionItems {
   /** Doing, next and open calls, as its messages tell them. */
   state: BriefItem[];
   instructions: BriefItem[][];
+  remarks: BriefItem[][];
   decisions: BriefItem[];
   summary: BriefItem[];
   /** What follows a saved checkpoint, or else the session's end. Newest first. */
@@ -85,6 +88,7 @@ export function sessionItems(store: Store, session: SessionRow, { checkpoint }: 
   return {
     state: (['doing', 'next', 'openCalls'] as const).flatMap((section) => state[section].map(itemIn(section))),
     instructions: state.instructions.map((group) => group.map(itemIn('instructions'))),
+    remarks: state.remarks.map((group) => group.map(itemIn('history'))),
     decisions: findDecisions([...messages.values()])
       .filter(({ weight }) => weight >= DECISIONS.minWeight)
       .slice(-DECISIONS.most)

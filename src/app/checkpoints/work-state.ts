@@ -1,5 +1,5 @@
 import { withoutMemory } from '../../transcripts/memory-wrapper.ts';
-import { findInstructions } from '../../transcripts/statements/find-instructions.ts';
+import { findInstructions, LIKELY } from '../../transcripts/statements/find-instructions.ts';
 import { findOpenQuestions, findPutOff, findTodos } from '../../transcripts/statements/find-open-work.ts';
 import { findRequests } from '../../transcripts/statements/find-requests.ts';
 import type { IdentifiedMessage } from '../../transcripts/statements/statement.ts';
@@ -17,6 +17,8 @@ export interface WorkState {
   next: Said[];
   /** The user's before a system prompt's, and the surest first. Each is followed by the words that amend it. */
   instructions: Said[][];
+  /** The user's words that may or may not be meant to last. */
+  remarks: Said[][];
   openCalls: Said[];
 }
 
@@ -42,13 +44,18 @@ export function workState(originals: IdentifiedMessage[]): WorkState {
   const started = todos.filter(({ status }) => /progress|active|doing/i.test(status));
   const putOff = findPutOff(messages, Math.max(0, messages.length - PUT_OFF.messages)).slice(-PUT_OFF.kept);
   const isSystem = (position: number): number => Number(messages[position]?.role === 'system');
+  const found = findInstructions(messages).standing.sort(
+    (a, b) => isSystem(a.position) - isSystem(b.position) || b.weight - a.weight,
+  );
+  const weighing = (from: number, to: number): Said[][] =>
+    found
+      .filter(({ weight }) => weight >= from && weight < to)
+      .map((instruction) => [instruction, ...instruction.amendments]);
   return {
     doing: [...asked, ...started],
     next: [...todos.filter((todo) => !started.includes(todo)), ...putOff],
-    instructions: findInstructions(messages)
-      .standing.filter(({ weight }) => weight >= PLAUSIBLE)
-      .sort((a, b) => isSystem(a.position) - isSystem(b.position) || b.weight - a.weight)
-      .map((instruction) => [instruction, ...instruction.amendments]),
+    instructions: weighing(LIKELY, Infinity),
+    remarks: weighing(PLAUSIBLE, LIKELY),
     openCalls: findOpenQuestions(messages),
   };
 }
