@@ -81,19 +81,21 @@ export function claimsOf(store: Store, { work, state, sessions, history, isFocus
   ) as [Claim, Claim, Claim, Claim, Claim];
   const unread = sessions.reduce((sum, session) => sum + session.unread, 0);
   const latest = claim(each(recent, 'recent'), { share: 0.25, itemShare: 0.07, isRun: true, unread });
-  const inView = new Set(isFocused ? [] : recent.slice(0, 3).map(({ source }) => source.id));
+  const summary = sessions.flatMap((session) => session.summary).slice(0, 1);
+  const lastSteps = recent.slice(0, 12).filter(({ source }, age) => age < 3 || source.role === 'tool');
+  const inView = new Set(isFocused ? [] : [...lastSteps, ...summary].map(({ source }) => source.id));
   const decisions = sessions.flatMap((session) => session.decisions);
   const past = [...history, ...decisions].filter(({ source }) => !inView.has(source.id));
   const relevant = claim(each(past, 'history'), { share: isFocused ? 0.45 : 0.15, itemShare: 0.12 });
   const rest = [
-    claim(
-      sessions.flatMap(({ remarks }) => remarks),
-      { share: 0.1 },
-    ),
     claim(each(others, 'facts'), { share: 0.1 }),
-    claim(each(sessions.flatMap(({ summary }) => summary).slice(0, 1), 'summary'), { share: 0.15, itemShare: 0.15 }),
+    claim(each(summary, 'summary'), { share: 0.15, itemShare: 0.15 }),
   ];
+  const remarks = claim(
+    sessions.flatMap((session) => session.remarks),
+    { share: 0 },
+  );
   return isFocused
-    ? [relevant, ...rules, doing, found, next, openCalls, voice, ...rest, notes, done, latest]
-    : [doing, ...rules, next, openCalls, found, latest, voice, relevant, ...rest, notes, done];
+    ? [relevant, ...rules, doing, found, next, openCalls, voice, ...rest, notes, done, latest, remarks]
+    : [doing, ...rules, next, openCalls, found, latest, voice, relevant, ...rest, notes, done, remarks];
 }
