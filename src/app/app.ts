@@ -12,6 +12,7 @@ import { configuredSummariser } from './context/configured-summariser.ts';
 import { LiveContexts } from './context/live-contexts.ts';
 import { DataFolder } from './data-folder.ts';
 import { Importer } from './import/importer.ts';
+import { RollingSummaries } from './session-memory/rolling-summaries.ts';
 import type { Settings } from './settings.ts';
 import type { Store } from './store.ts';
 
@@ -29,6 +30,7 @@ export interface App extends Store {
   entailer?: QueryModel<ManifestFor<'entailment'>>;
   importer: Importer;
   contexts: LiveContexts;
+  rolling: RollingSummaries;
   summariser?: Summariser;
   log: Logger;
   /** Loads the model, downloading it if need be, and takes up the indexing backlog. */
@@ -57,7 +59,8 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
     const index = await SearchIndex.open({ db, folder: folder.index, model, onDownload, onError });
     const store: Store = { db, index, settings };
     const importer = new Importer(store, folder.uploads);
-    return {
+    const rolling = new RollingSummaries(db, () => app);
+    const app: App = {
       ...store,
       folder,
       embedder,
@@ -71,6 +74,7 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
       entailer,
       importer,
       contexts: new LiveContexts(),
+      rolling,
       summariser,
       log,
       async warmUp(): Promise<void> {
@@ -78,9 +82,11 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
           .embed(['warm-up'], 'query')
           .catch((error) => log.warn(`Recall is by keyword only. ${messageOf(error)}`));
         for (const space of listSpaces(db)) index.wake(space.key);
+        rolling.resume();
       },
       async close(): Promise<void> {
         await Promise.all([
+          rolling.close(),
           importer.close(),
           ...[...embedders.values()].map((each) => each.close()),
           reranker.close(),
@@ -91,6 +97,7 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
         folder.release();
       },
     };
+    return app;
   } catch (error) {
     folder.release();
     throw error;

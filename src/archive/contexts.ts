@@ -1,5 +1,6 @@
 import { and, eq, sql } from 'drizzle-orm';
 import { type Database, inJson, prepared } from './database.ts';
+import { summaryCorrections } from './facts/schema.ts';
 import { compactions, contexts, customModels, spaces } from './schema.ts';
 
 // The records are JSON whose shape belongs to the context module.
@@ -22,6 +23,11 @@ const statements = prepared((db) => ({
     .where(eq(compactions.sessionKey, placeholder('sessionKey')))
     .orderBy(compactions.key)
     .prepare(),
+  corrected: db
+    .selectDistinct({ id: summaryCorrections.summaryId })
+    .from(summaryCorrections)
+    .where(eq(summaryCorrections.sessionKey, placeholder('sessionKey')))
+    .prepare(),
   models: db
     .select({ record: customModels.record })
     .from(customModels)
@@ -43,6 +49,12 @@ export function compactionKeys(db: Database, sessionKey: number): number[] {
   return statements(db)
     .compactionKeys.all({ sessionKey })
     .map(({ key }) => key);
+}
+
+export function correctedSummaryIds(db: Database, sessionKey: number): string[] {
+  return statements(db)
+    .corrected.all({ sessionKey })
+    .map(({ id }) => id);
 }
 
 export function readCompaction<Shape>(db: Database, key: number): Shape {

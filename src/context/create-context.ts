@@ -13,7 +13,7 @@ import type { Overflow } from './overflow.ts';
 import { compactNow, type Prepared, prepare, recover, undo } from './prepare.ts';
 import { mergeChanges, type SettingChanges, settingsFrom } from './settings.ts';
 import { type ContextState, emptyState } from './state.ts';
-import type { Original, Summariser } from './summary/types.ts';
+import type { Checker, Original, Summariser } from './summary/types.ts';
 import { counterFor } from './tokens/counter-for.ts';
 import type { ContextRequest, ContextResult } from './types.ts';
 
@@ -27,6 +27,8 @@ export interface ContextOptions {
   settings?: SettingChanges;
   /** Without one, summaries are made of sentences picked from the originals. */
   summariser?: Summariser;
+  /** Holds what the summariser writes against the originals, before it is used. */
+  checker?: Checker;
   /** From `context.state`, to carry on in another process. */
   state?: unknown;
 }
@@ -65,7 +67,7 @@ export interface Context {
  */
 export function createContext(options: ContextOptions): Context {
   checkOptions(options);
-  const { format, model, summariser } = options;
+  const { format, model, summariser, checker } = options;
   const window = windowOf(options, options.models);
   const inTurn = takeTurns();
   const responses = new Set<object>();
@@ -80,7 +82,17 @@ export function createContext(options: ContextOptions): Context {
     return inTurn('', async () => {
       history = readHistory({ format: formats[format], counter: await counterFor(format, model) }, request.messages);
       const settings = settingsFrom(changes);
-      const prepared = await step({ history, request, state, settings, model, window, summariser, now: Date.now() });
+      const prepared = await step({
+        history,
+        request,
+        state,
+        settings,
+        model,
+        window,
+        summariser,
+        checker,
+        now: Date.now(),
+      });
       state = prepared.state;
       return prepared.result as ContextResult<Message, System>;
     });

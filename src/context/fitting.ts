@@ -7,8 +7,9 @@ import { prefixHashes } from './identity.ts';
 import { cutPoints, type Plan, planCompaction } from './plan.ts';
 import type { ContextSettings } from './settings.ts';
 import { type ContextState, type Standing, type StoredCompaction, standingCompactions } from './state.ts';
-import type { Pin, Summariser } from './summary/types.ts';
+import type { Checker, Facts, Summariser } from './summary/types.ts';
 import { writeSummary } from './summary/write-summary.ts';
+import { editsSoFar, summaryInputs } from './summary-inputs.ts';
 import { trimKey, trimToFit } from './trims.ts';
 import type { Compaction, ContextRequest, ContextUsage } from './types.ts';
 import { type FixedTokens, fixedTokens, usageOf } from './usage.ts';
@@ -24,6 +25,11 @@ export interface FittingInput {
   /** Stands in for the request's system prompt and tools when those are not at hand. */
   fixed?: FixedTokens;
   summariser?: Summariser;
+  checker?: Checker;
+  /** Called only when there is a summary to write or to keep current. */
+  facts?: () => Facts;
+  /** By a compaction's id, the text that a person put in its summary's place. */
+  corrections?: ReadonlyMap<string, string>;
   /** Runs on all text that goes into a summary. */
   redact?: <Value>(value: Value) => Promise<Value>;
   now: number;
@@ -36,6 +42,7 @@ export class Fitting {
   readonly correction: Correction;
   readonly budget: Budget;
   state!: ContextState;
+  standing: Standing[] = [];
   inForce?: Standing;
   view!: View;
 
@@ -67,8 +74,10 @@ export class Fitting {
 
   update(state: ContextState): void {
     this.state = state;
-    this.inForce = standingCompactions(state, this.input.history.body).at(-1);
-    this.view = viewOf(this.input.history, state, this.inForce);
+    const { history, corrections } = this.input;
+    this.standing = standingCompactions(state, history.body);
+    this.inForce = this.standing.at(-1);
+    this.view = viewOf(history, state, this.inForce, corrections?.get(this.inForce?.compaction.shown.id ?? ''));
   }
 
   plan(budget = this.budget): Plan | undefined {
@@ -90,12 +99,12 @@ export class Fitting {
     this.update({ ...this.state, trims: trimToFit(history, shown, this.state.trims, kinds, free) });
   }
 
-  /** Writes the summary in force again if it was written with other pins. */
-  async followPins(): Promise<void> {
+  /** Writes the summary in force again if it was written with other pins, facts or corrections. */
+  async followInputs(): Promise<void> {
     if (!this.inForce) return;
     const { compaction, cut } = this.inForce;
-    const { tokens, pinsHash, instructions } = compaction.recipe;
-    if (pinsHash === hashJson(this.#pinsBefore(cut))) return;
+    const { tokens, inputsHash, instructions } = compaction.recipe;
+    if (inputsHash === summaryInputs(this.input, this.standing, cut).hash) return;
     await this.compact({ cut, summaryTokens: tokens }, compaction.shown.trigger, instructions);
   }
 
@@ -104,19 +113,20 @@ export class Fitting {
     trigger: Compaction['trigger'],
     instructions?: string,
   ): Promise<void> {
-    const { history, request, summariser, redact = async (value) => value, now } = this.input;
+    const { history, request, summariser, checker, corrections, redact = async (value) => value, now } = this.input;
     const previous = this.inForce?.compaction;
     const isRewrite = this.inForce?.cut === cut;
     const coveredTurns = history.body.slice(0, cut);
     const identities = coveredTurns.flatMap(({ originals }) => originals);
-    const pins = this.#pinsBefore(cut);
+    const { pins, facts, memoryId, hash: inputsHash } = summaryInputs(this.input, this.standing, cut);
+    const edits = editsSoFar(this.standing, corrections);
     const { text, segments, ...outcome } = await writeSummary({
       ...(await redact({ covered: originalsOf(coveredTurns), later: originalsOf(history.body.slice(cut)), pins })),
       segments: !previous || (instructions && instructions !== previous.recipe.instructions) ? [] : previous.segments,
       instructions,
       tokens: summaryTokens,
       count: history.counter.text,
-      summariser,
+      ...{ facts, edits, memoryId, summariser, checker },
       signal: request.signal,
     });
     const hash = String(prefixHashes(identities, [identities.length]).get(identities.length));
@@ -133,7 +143,7 @@ export class Fitting {
       tokensAfter: 0,
       createdAt: new Date(now).toISOString(),
     };
-    const recipe = { tokens: summaryTokens, pinsHash: hashJson(pins), instructions };
+    const recipe = { tokens: summaryTokens, inputsHash, instructions, edits };
     const made: StoredCompaction = { shown, hash, segments, recipe };
     const stillShown = new Set(history.body.slice(cut).map(trimKey));
     this.update({
@@ -143,13 +153,5 @@ export class Fitting {
       undoneAt: undefined,
     });
     shown.tokensAfter = this.correction.toProvider(this.tokens);
-  }
-
-  /** A pinned message that is still shown needs no copy. */
-  #pinsBefore(cut: number): Pin[] {
-    const { history, request } = this.input;
-    if (!request.pins?.length) return [];
-    const covered = new Set(history.body.slice(0, cut).flatMap(({ originals }) => originals.map(({ id }) => id)));
-    return request.pins.filter((pin) => 'text' in pin || covered.has(pin.messageId));
   }
 }

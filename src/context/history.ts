@@ -5,6 +5,7 @@ import { fromProviderMessage } from '../transcripts/provider-message.ts';
 import { InvalidHistoryError } from './errors.ts';
 import type { MessageFormat, MessageShape } from './formats/format.ts';
 import { type Identity, identifier, type Trace, traceOf } from './identity.ts';
+import { countMemoryBlocks, markOldMemory } from './old-memory.ts';
 import type { Original } from './summary/types.ts';
 import type { MessageTokens, TokenCounter } from './tokens/counter.ts';
 
@@ -15,6 +16,9 @@ export interface Counted extends MessageTokens {
 /** One message as the caller sent it. It stands for no original if it is empty, and for two if it mixes results and speech. */
 export interface Turn extends Counted, MessageShape {
   originals: Identity[];
+  /** How many memory blocks it holds, and how many of those are not sent. */
+  memoryBlocks: number;
+  oldBlocks?: number;
 }
 
 export interface Dialect {
@@ -29,7 +33,7 @@ export interface History extends Dialect {
 }
 
 interface Reading extends MessageTokens {
-  turn?: MessageShape & { traces: Trace[] };
+  turn?: MessageShape & { traces: Trace[]; memoryBlocks: number };
 }
 
 /** Every turn brings the whole history again. Only numbers and hashes are kept here, no text. */
@@ -60,7 +64,7 @@ export function countOriginals(turns: Turn[]): number {
 export function historyOf(dialect: Dialect, turns: Turn[]): History {
   const first = turns.findIndex(({ role }) => role !== 'system');
   const start = first === -1 ? turns.length : first;
-  return { ...dialect, head: turns.slice(0, start), body: turns.slice(start) };
+  return { ...dialect, head: turns.slice(0, start), body: markOldMemory(dialect.format, turns.slice(start)) };
 }
 
 export function readHistory(dialect: Dialect, messages: unknown[]): History {
@@ -68,10 +72,14 @@ export function readHistory(dialect: Dialect, messages: unknown[]): History {
   const turns = messages.map((raw, index): Turn => {
     if (!isObject(raw)) throw new InvalidHistoryError(index, 'Expected a message object.');
     const reading = read(dialect, raw);
-    reading.turn ??= { ...dialect.format.shapeOf(raw, index), traces: fromProviderMessage(raw).map(traceOf) };
-    const { role, calls, results, traces } = reading.turn;
+    reading.turn ??= {
+      ...dialect.format.shapeOf(raw, index),
+      traces: fromProviderMessage(raw).map(traceOf),
+      memoryBlocks: countMemoryBlocks(dialect.format, raw),
+    };
+    const { role, calls, results, traces, memoryBlocks } = reading.turn;
     const { tokens, toolResults } = reading;
-    return { raw, tokens, toolResults, role, calls, results, originals: traces.map(identify) };
+    return { raw, tokens, toolResults, role, calls, results, memoryBlocks, originals: traces.map(identify) };
   });
   dialect.format.checkPairs(turns);
   return historyOf(dialect, turns);

@@ -6,7 +6,7 @@ import { awaitsAnswer } from './formats/pairing.ts';
 import { countOriginals, sumTokens, type Turn } from './history.ts';
 import type { Overflow } from './overflow.ts';
 import { prune } from './prune.ts';
-import { type ContextState, standingCompactions } from './state.ts';
+import { type ContextState, standingCompactions, withCorrection } from './state.ts';
 import { trimKey } from './trims.ts';
 import type { ContextResult } from './types.ts';
 import { describeUsage, type FixedTokens } from './usage.ts';
@@ -38,7 +38,7 @@ function informed(input: FittingInput): FittingInput {
 function finish(fitting: Fitting): Prepared {
   const { input, view, inForce, budget, usage, fixed } = fitting;
   const { history, request, settings, model, now } = input;
-  const compaction = inForce?.compaction.shown ?? null;
+  const compaction = inForce ? withCorrection(inForce.compaction.shown, input.corrections) : null;
   const compacted = inForce !== undefined && !input.state.compactions.includes(inForce.compaction);
   const isShortened = history.body.some((turn) => {
     const trim = fitting.state.trims[trimKey(turn)];
@@ -49,6 +49,9 @@ function finish(fitting: Fitting): Prepared {
     isShortened && 'A message was too long for the window. Its start and end are shown, with a pointer to the whole.',
     compacted && compaction?.failure && `The built-in summariser was used. ${compaction.failure}`,
     compacted && compaction?.dropped.length && 'Some things had no room in the summary. See compaction.dropped.',
+    compacted &&
+      compaction?.audit.removed.length &&
+      'Claims that the originals contradict were removed. See compaction.audit.',
     fitting.tokens > budget.ceiling && `Less than the reserve is free for the reply. ${describeUsage(usage)}`,
     ...usage.injectedFiles.map(({ label, tokens }) => tokens === 0 && `The text of "${label}" is not in the request.`),
   ].filter((notice) => typeof notice === 'string');
@@ -91,7 +94,7 @@ export async function prepare(given: FittingInput): Promise<Prepared> {
   const fitting = new Fitting(informed(given));
   const { history, settings, window, now } = fitting.input;
   const { body } = history;
-  await fitting.followPins();
+  await fitting.followInputs();
   if (settings.pruneToolResults) {
     const cut = fitting.inForce?.cut ?? 0;
     fitting.update(prune(fitting.state, { body, cut, afterMinutes: settings.pruneAfterMinutes, window, now }));

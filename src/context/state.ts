@@ -1,5 +1,6 @@
 import type { Turn } from './history.ts';
 import { prefixHashes } from './identity.ts';
+import type { SummaryEdit } from './summary/summary-edits.ts';
 import type { Segment } from './summary/types.ts';
 import type { Trim } from './trims.ts';
 import type { Compaction } from './types.ts';
@@ -9,8 +10,8 @@ export interface StoredCompaction {
   /** Of the originals that it covers. It applies only to a history that starts with them. */
   hash: string;
   segments: Segment[];
-  /** What it was written with, so that it can be written again when the pins change. */
-  recipe: { tokens: number; pinsHash: string; instructions?: string };
+  /** What it was written with, so that it can be written again when pins, facts or corrections change. */
+  recipe: { tokens: number; inputsHash: string; instructions?: string; edits?: SummaryEdit[] };
 }
 
 /** All that a conversation's context remembers between calls. It is plain JSON. */
@@ -43,6 +44,12 @@ export interface ContextState {
 
 export function emptyState(): ContextState {
   return { version: 1, compactions: [], trims: {}, arrivals: [] };
+}
+
+/** With the text that a person put in its summary's place, if any. */
+export function withCorrection(shown: Compaction, corrections: ReadonlyMap<string, string> | undefined): Compaction {
+  const summary = corrections?.get(shown.id);
+  return summary === undefined ? shown : { ...shown, summary, corrected: true };
 }
 
 /** A compaction that applies, and the index of the first turn that it leaves. */

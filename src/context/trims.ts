@@ -1,5 +1,6 @@
 import type { TextKind } from './formats/format.ts';
 import { type Counted, counted, type Dialect, sumTokens, type Turn } from './history.ts';
+import { withoutOldMemory } from './old-memory.ts';
 import { cutMiddle, longestFitting } from './text-ends.ts';
 
 /** How many characters stay of each text of a kind. None means that it was pruned. */
@@ -21,9 +22,11 @@ function shorten(text: string, keep: number, id: string | undefined): string {
   return cutMiddle(text, keep, (missing) => `[${missing} characters cut here. The whole is in ${pointer}]`);
 }
 
+/** A turn as it is sent. */
 export function trimmed(dialect: Dialect, turn: Turn, trim: Trim | undefined): Counted {
-  if (!trim) return turn;
-  const raw = dialect.format.mapTexts(turn.raw, (text, kind) => {
+  const current = withoutOldMemory(dialect.format, turn);
+  if (!trim) return current === turn.raw ? turn : counted(dialect, current);
+  const raw = dialect.format.mapTexts(current, (text, kind) => {
     const keep = trim[kind];
     return keep === undefined ? text : shorten(text, keep, turn.originals.at(kind === 'result' ? 0 : -1)?.id);
   });

@@ -1,6 +1,6 @@
 import type { Usage } from '../transcripts/types.ts';
 import type { ContextSettings } from './settings.ts';
-import type { Dropped, Pin } from './summary/types.ts';
+import type { CompactionAudit, Dropped, Pin } from './summary/types.ts';
 
 /** One call to a model, as the caller would make it if the window had no end. */
 export interface ContextRequest<Message = unknown, System = unknown> {
@@ -42,6 +42,9 @@ export interface Compaction {
   failure?: string;
   /** What should have been kept word for word, and had no room. */
   dropped: Dropped[];
+  audit: CompactionAudit;
+  /** `summary` is a person's correction. */
+  corrected?: boolean;
   tokensBefore: number;
   tokensAfter: number;
   createdAt: string;

@@ -22,13 +22,24 @@ export function summaryMessages(history: History, text: string, cut: number): Co
   return [format.textMessage('user', text), ...reply].map((raw) => counted(history, raw));
 }
 
-export function viewOf(history: History, state: ContextState, inForce: Standing | undefined): View {
+export function viewOf(
+  history: History,
+  state: ContextState,
+  inForce: Standing | undefined,
+  correction?: string,
+): View {
   const { body, format } = history;
   const cut = inForce?.cut ?? 0;
   const turns = body.slice(cut);
   const hasTrims = Object.keys(state.trims).length > 0;
   const trims = turns.map((turn) => (hasTrims ? state.trims[trimKey(turn)] : undefined));
-  const changes = [inForce?.compaction.shown.id, ...trims.map((trim, index) => trim && [index, trim])].filter(Boolean);
+  const oldBlocks = turns.reduce((sum, turn) => sum + (turn.oldBlocks ?? 0), 0);
+  const changes = [
+    inForce?.compaction.shown.id,
+    correction,
+    oldBlocks,
+    ...trims.map((trim, index) => trim && [index, trim]),
+  ].filter(Boolean);
   const edits = changes.length > 0 ? hashText(JSON.stringify(changes)) : '';
   // Bound thinking is valid only after the prefix that it was made with. Once that changes, all of it so far is stale.
   const isSamePrefix = edits === (state.sent?.edits ?? '');
@@ -39,7 +50,7 @@ export function viewOf(history: History, state: ContextState, inForce: Standing 
     const raw = cut + index < staleBefore ? format.withoutBoundThinking(shown.raw) : shown.raw;
     return raw === shown.raw ? shown : raw && counted(history, raw);
   });
-  const summary = inForce ? summaryMessages(history, inForce.compaction.shown.summary, cut) : [];
+  const summary = inForce ? summaryMessages(history, correction ?? inForce.compaction.shown.summary, cut) : [];
   return {
     summary,
     tail,

@@ -3,13 +3,14 @@ import type { EntryRow } from '../../archive/schema.ts';
 import { formats } from '../../context/formats/formats.ts';
 import { counted, type History, historyOf, type Turn } from '../../context/history.ts';
 import { identityHash } from '../../context/identity.ts';
+import { countMemoryBlocks } from '../../context/old-memory.ts';
 import type { Original } from '../../context/summary/types.ts';
 import { counterFor } from '../../context/tokens/counter-for.ts';
 import { providerParts } from '../../transcripts/provider-parts.ts';
 import type { KnownPart } from '../../transcripts/types.ts';
 import type { Store } from '../store.ts';
 
-function toOriginal({ id, role, name, content }: EntryRow): Original {
+export function toOriginal({ id, role, name, content }: EntryRow): Original {
   return { id, role: role ?? 'user', name: name ?? undefined, content: JSON.parse(content) };
 }
 
@@ -37,8 +38,10 @@ export async function archivedHistory(
     const idsOf = (type: 'tool-call' | 'tool-result'): string[] =>
       parts.flatMap((part) => (part.type === type && part.toolCallId) || []);
     const results = idsOf('tool-result');
+    const raw = { role, name, content: parts.map(asAiSdkPart) };
     return {
-      ...counted(dialect, { role, name, content: parts.map(asAiSdkPart) }),
+      ...counted(dialect, raw),
+      memoryBlocks: countMemoryBlocks(dialect.format, raw),
       role: role === 'user' && results.length > 0 ? 'tool' : role,
       calls: idsOf('tool-call').filter((call) => !results.includes(call)),
       results,

@@ -81,7 +81,8 @@ export function saveRecord(app: App, session: SessionRow, record: ContextRecord,
   const { compactions, ...state } = record.state;
   if (body) {
     const stored = storedCompactions(app, session.key);
-    const isSame = (a: StoredCompaction, b: StoredCompaction): boolean => a.shown.id === b.shown.id;
+    const isSame = (a: StoredCompaction, b: StoredCompaction): boolean =>
+      a.shown.id === b.shown.id && a.recipe.inputsHash === b.recipe.inputsHash;
     deleteCompactions(
       app.db,
       stored.flatMap(([key, old]) => (compactions.some((kept) => isSame(kept, old)) ? [] : key)),

@@ -6,6 +6,7 @@ import { Fitting, type FittingInput } from '../../context/fitting.ts';
 import { windowOf } from '../../context/models/catalogue.ts';
 import { compactNow, undo } from '../../context/prepare.ts';
 import { mergeChanges, type SettingChanges } from '../../context/settings.ts';
+import { withCorrection } from '../../context/state.ts';
 import type { Pin } from '../../context/summary/types.ts';
 import { Problem } from '../../support/problem.ts';
 import { providerParts } from '../../transcripts/provider-parts.ts';
@@ -13,6 +14,7 @@ import type { App } from '../app.ts';
 import type { CompactInput, ContextStatus } from '../schemas/context.ts';
 import { masked, requireSession, type SessionAddress, sessionForWriting, spaceForWriting } from '../store.ts';
 import { archivedHistory } from './archived-history.ts';
+import { compactionTools, correctedSummaries, saveCheckpoint } from './compaction-tools.ts';
 import { type ContextRecord, changeSpaceDefaults, loadRecord, saveRecord, settingsOf } from './context-record.ts';
 import { customModelsOf, sessionCost } from './models.ts';
 
@@ -31,8 +33,9 @@ function activityOf(app: App, address: SessionAddress, session: SessionRow): Con
 export function getContext(app: App, address: SessionAddress): ContextStatus {
   const session = requireSession(app, address);
   const record = loadRecord(app, address);
+  const corrections = correctedSummaries(app, session.key);
   const compactions = record.state.compactions
-    .map(({ shown }) => shown)
+    .map(({ shown }) => withCorrection(shown, corrections))
     .filter(({ id }) => record.standing.includes(id));
   return {
     model: record.last?.model ?? null,
@@ -97,9 +100,9 @@ function refit(
     const known = given.contextWindow ?? (given.model ? undefined : record.last?.window);
     const window = windowOf({ model, contextWindow: known }, customModelsOf(app, address.space));
     const history = await archivedHistory(app, key, { model, sentHashes: record.sentHashes });
-    const { summariser } = app;
     const input: FittingInput = {
-      ...{ history, model, window, summariser, state: record.state, fixed: record.last?.fixed, now: Date.now() },
+      ...{ history, model, window, state: record.state, fixed: record.last?.fixed, now: Date.now() },
+      ...compactionTools(app, address, record),
       request: { pins: record.pins },
       settings: settingsOf(app, record),
     };
@@ -109,7 +112,11 @@ function refit(
     const session = requireSession(app, address);
     if (session.key !== key) throw new Problem(409, 'The session was deleted and written again meanwhile.');
     const changed = { ...record, state, last: { model, window, fixed, usage } };
-    transaction(app.db, () => saveRecord(app, session, changed, history.body));
+    const hasCompacted = state.compactions.some((made) => !record.state.compactions.includes(made));
+    transaction(app.db, () => {
+      if (hasCompacted) saveCheckpoint(app, session);
+      saveRecord(app, session, changed, history.body);
+    });
     app.index.wake(session.spaceKey);
     return getContext(app, address);
   });

@@ -10,6 +10,7 @@ import type { App } from '../app.ts';
 import type { ContextInput } from '../schemas/context.ts';
 import { masked, type SessionAddress } from '../store.ts';
 import { archiveHistory } from './archive-history.ts';
+import { compactionTools, saveCheckpoint } from './compaction-tools.ts';
 import { changeSpaceDefaults, loadRecord, saveRecord, settingsOf } from './context-record.ts';
 import { customModelsOf } from './models.ts';
 import { sentHistory } from './sent-history.ts';
@@ -41,6 +42,7 @@ export async function prepareContext(
     const window = (isUnnamed && record.last?.window) || windowOf(input, customModelsOf(app, address.space));
     const { sent } = record.state;
     const reply = reportedUsage && sent && body[sent.length]?.role === 'assistant' && body[sent.length]?.originals[0];
+    let isNewCompaction = false;
     try {
       const fitting = {
         history,
@@ -49,11 +51,13 @@ export async function prepareContext(
         settings: settingsOf(app, record),
         model,
         window,
-        summariser: app.summariser,
+        ...compactionTools(app, address, record),
         redact: <Value>(value: Value): Promise<Value> => masked(app, value),
         now: Date.now(),
       };
       const { result, state, fixed } = await (overflow ? recover(fitting, overflow) : prepare(fitting));
+      // A summary that is written again replaces no more messages than before.
+      isNewCompaction = result.compacted && state.compactions.length > record.state.compactions.length;
       Object.assign(record, { state, last: { model, window, fixed, usage: result.usage } });
       return result;
     } finally {
@@ -64,6 +68,7 @@ export async function prepareContext(
         details: reply ? new Map([[reply.id, { model: sent.model, usage: reportedUsage }]]) : undefined,
         alongside(session): void {
           if (input.settings && body.length === 0) changeSpaceDefaults(app, session.spaceKey, input.settings);
+          if (isNewCompaction) saveCheckpoint(app, session);
           saveRecord(app, session, record, body);
         },
       });

@@ -3,6 +3,7 @@ import { formatNames } from '../../context/formats/format.ts';
 import { costSchema } from '../../context/models/cost.ts';
 import { contextWindowSchema } from '../../context/options.ts';
 import { settingChangesSchema } from '../../context/settings.ts';
+import { droppedKinds } from '../../context/summary/types.ts';
 import type { Compaction, ContextUsage } from '../../context/types.ts';
 import { limits } from '../limits.ts';
 import { idSchema, timeSchema } from './common.ts';
@@ -66,6 +67,27 @@ const usageSchema = z
   })
   .meta({ id: 'ContextUsage' }) satisfies z.ZodType<ContextUsage>;
 
+const findingSchema = z
+  .object({
+    text: z.string(),
+    reason: z.string().optional(),
+    evidence: z.array(z.object({ messageId: z.string(), quote: z.string() })),
+  })
+  .meta({ id: 'Finding', description: 'A claim of the summariser that the originals contradict.' });
+
+const compactionAuditSchema = z
+  .object({
+    checks: z.array(z.string()).describe("The checks that were made on the summariser's new text."),
+    claims: z.int().describe('How many claims were checked.'),
+    complete: z.boolean().describe("False when some of a summariser's text did not get every check."),
+    retried: z.array(findingSchema).describe('Claims of a first draft, which was then written again.'),
+    removed: z.array(findingSchema),
+    putBack: z
+      .array(z.object({ text: z.string(), messageId: z.string() }))
+      .describe('Instructions that had no room at first.'),
+  })
+  .meta({ id: 'CompactionAudit' });
+
 const compactionSchema = z
   .object({
     id: z.string().describe("Also the id of its summary among the session's."),
@@ -79,12 +101,14 @@ const compactionSchema = z
     dropped: z
       .array(
         z.object({
-          kind: z.enum(['task', 'pin', 'instruction', 'file']),
+          kind: z.enum(droppedKinds),
           text: z.string(),
           messageId: z.string().optional(),
         }),
       )
       .describe('What should have been kept word for word, and had no room.'),
+    audit: compactionAuditSchema,
+    corrected: z.boolean().optional().describe("`summary` is a person's correction."),
     tokensBefore: tokens,
     tokensAfter: tokens,
     createdAt: timeSchema,

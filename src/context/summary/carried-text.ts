@@ -1,20 +1,25 @@
 import { shorten } from '../../support/text.ts';
-import { joinText, messageText } from '../../transcripts/message-text.ts';
 import { findFiles, type TouchedFile } from '../../transcripts/statements/find-files.ts';
 import { findIdentifiers } from '../../transcripts/statements/find-identifiers.ts';
-import { findInstructions, LIKELY } from '../../transcripts/statements/find-instructions.ts';
+import { findInstructions, type Instruction, LIKELY } from '../../transcripts/statements/find-instructions.ts';
 import { findRequests } from '../../transcripts/statements/find-requests.ts';
 import type { CountText } from '../tokens/counter.ts';
+import { type Chosen, carryChosen } from './carry-chosen.ts';
 import { InstructionQueue, PLAUSIBLE, withoutWithdrawn } from './instruction-queue.ts';
 import { quoted, type Section, Sections } from './sections.ts';
-import type { Dropped, Original, Pin } from './types.ts';
+import type { CompactionAudit, Dropped, Original } from './types.ts';
 
-export interface CarriedRequest {
-  covered: Original[];
+export interface CarriedRequest extends Chosen {
   later: Original[];
-  pins: Pin[];
   tokens: number;
   count: CountText;
+}
+
+export interface Carried {
+  text: string;
+  dropped: Dropped[];
+  /** The same in `tokens`, with the added room given to the instructions that had none. */
+  putBack(tokens: number, minWeight: number): Omit<Carried, 'putBack'> & Pick<CompactionAudit, 'putBack'>;
 }
 
 interface Quote {
@@ -33,23 +38,8 @@ const MAX_MENTIONED_FILES = 15;
 const MAX_DROPPED = 50;
 const MAX_DROPPED_LENGTH = 1000;
 
-function addPins(sections: Sections, { pins, covered }: CarriedRequest, shown: Map<string, string>): Dropped[] {
-  const byId = new Map(covered.map((message) => [message.id, message]));
-  const distinct = new Map(pins.map((pin) => [JSON.stringify(pin), pin]));
-  const tooLong = [...distinct.values()].flatMap((pin, order) => {
-    const message = 'messageId' in pin ? byId.get(pin.messageId) : undefined;
-    const text = 'text' in pin ? pin.text : message && joinText(messageText(message));
-    if (!text?.trim()) return [];
-    if (!sections.add('pins', [{ order, line: quoted(text, message?.role) }])) return { text, order, message };
-    if (message) shown.set(message.id, text);
-    return [];
-  });
-  // A pin that cannot be whole leaves room for the rest.
-  const limit = (sections.room * REQUESTS_SHARE) / tooLong.length;
-  return tooLong.map(({ text, order, message }) => {
-    if (message) sections.addText('pins', { text, order, id: message.id, label: message.role }, limit);
-    return { kind: 'pin', text, ...(message && { messageId: message.id }) };
-  });
+function listed<Item extends { text: string }>(items: Item[]): Item[] {
+  return items.slice(0, MAX_DROPPED).map((item) => ({ ...item, text: shorten(item.text, MAX_DROPPED_LENGTH) }));
 }
 
 /** The first real request, and what the user asked last unless that is still in view. */
@@ -88,14 +78,15 @@ function costUpTo(most: number, sections: Sections, texts: string[]): number {
 }
 
 /** What code carries over a compaction word for word, whoever writes the summary. Never more than `tokens`. */
-export function carriedText(request: CarriedRequest): { text: string; dropped: Dropped[] } {
+export function carriedText(request: CarriedRequest): Carried {
   const { covered, later, tokens, count } = request;
   const sections = new Sections(tokens, count);
   const shown = new Map<string, string>();
-  const dropped = addPins(sections, request, shown);
+  const dropped = carryChosen(sections, request, shown);
 
   const { standing, withdrawn } = findInstructions([...covered, ...later]);
-  const instructions = standing.filter(({ position }) => position < covered.length);
+  const saved = new Set(request.facts?.keep.map(({ text }) => text));
+  const instructions = standing.filter(({ position, text }) => position < covered.length && !saved.has(text));
   const files = findFiles(covered);
   const used = files.filter(({ use }) => use !== 'mentioned');
   const quotes = requestsToQuote(request).filter(({ id }) => !shown.has(id));
@@ -143,15 +134,30 @@ export function carriedText(request: CarriedRequest): { text: string; dropped: D
   unlisted = addFiles(sections, unlisted, sections.room);
   addFiles(sections, mentioned, sections.room);
 
-  const { text, cut } = sections.finish();
-  const lostFiles = used.filter((file, index) => index >= used.length - unlisted.length || cut.has(quoted(file.path)));
-  const lost: Dropped[] = [
-    ...dropped,
-    ...queue.leftOut(cut).map(({ text, messageId }): Dropped => ({ kind: 'instruction', text, messageId })),
-    ...lostFiles.map(({ path, messageId }): Dropped => ({ kind: 'file', text: path, messageId })),
-  ];
+  function finish(): Omit<Carried, 'putBack'> & { missing: Instruction[] } {
+    const { text, cut } = sections.finish();
+    const lostFiles = used.filter(
+      (file, index) => index >= used.length - unlisted.length || cut.has(quoted(file.path)),
+    );
+    const lost: Dropped[] = [
+      ...dropped,
+      ...queue.leftOut(cut).map(({ text, messageId }): Dropped => ({ kind: 'instruction', text, messageId })),
+      ...lostFiles.map(({ path, messageId }): Dropped => ({ kind: 'file', text: path, messageId })),
+    ];
+    return { text, dropped: listed(lost), missing: queue.leftOut(cut, PLAUSIBLE) };
+  }
+  const { missing, ...first } = finish();
   return {
-    text,
-    dropped: lost.slice(0, MAX_DROPPED).map((item) => ({ ...item, text: shorten(item.text, MAX_DROPPED_LENGTH) })),
+    ...first,
+    putBack(total, minWeight) {
+      if (total <= tokens || !missing.some(({ weight }) => weight >= minWeight)) return { ...first, putBack: [] };
+      sections.resize(total);
+      queue.addDownTo(LIKELY, sections.room);
+      queue.addDownTo(minWeight, sections.room);
+      const { missing: still, ...second } = finish();
+      const stillMissing = new Set(still);
+      const back = missing.filter((instruction) => !stillMissing.has(instruction));
+      return { ...second, putBack: listed(back.map(({ text, messageId }) => ({ text, messageId }))) };
+    },
   };
 }

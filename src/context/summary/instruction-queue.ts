@@ -41,10 +41,10 @@ export class InstructionQueue {
     }
   }
 
-  /** The likely instructions that had no room, or whose line was `cut`, likeliest first. */
-  leftOut(cut: Set<string>): Instruction[] {
+  /** The instructions that had no room, or whose line was `cut`, likeliest first. */
+  leftOut(cut: Set<string>, minWeight = LIKELY): Instruction[] {
     return [...this.#order.keys()]
-      .filter((one) => one.weight >= LIKELY && (this.#waiting.has(one) || cut.has(quoted(one.text))))
+      .filter((one) => one.weight >= minWeight && (this.#waiting.has(one) || cut.has(quoted(one.text))))
       .sort((a, b) => b.weight - a.weight);
   }
 

@@ -1,7 +1,7 @@
 import { messageText } from '../../transcripts/message-text.ts';
 import { endsWithin } from '../text-ends.ts';
 import type { CountText } from '../tokens/counter.ts';
-import type { Original } from './types.ts';
+import type { Finding, Original } from './types.ts';
 
 export const NARRATIVE_SYSTEM = `You summarise part of a conversation between a user and an assistant. \
 The assistant will carry on with your summary in place of those messages.
@@ -41,11 +41,22 @@ export function quoteMessage(message: Original, limits: QuoteLimits, count: Coun
   return body && `<message role="${message.role}"${name}>\n${body}\n</message>\n`;
 }
 
+export function quoteFindings(findings: Finding[]): string {
+  const lines = findings.map(({ text, reason, evidence: [first] }) =>
+    [`- Wrong: ${JSON.stringify(text)}`, reason, first && `The transcript says: ${JSON.stringify(first.quote)}`]
+      .filter(Boolean)
+      .join(' '),
+  );
+  return disarm(lines.join('\n'));
+}
+
 export interface PromptParts {
   transcript: string;
   /** The user's first message, for a part that does not hold it. */
   opening?: string;
   instructions?: string;
+  /** What an earlier attempt got wrong. */
+  findings?: string;
   /** The most that the summary may take. */
   tokens: number;
 }
@@ -53,12 +64,13 @@ export interface PromptParts {
 /** Models overshoot a length that they are given, and paths and figures take several tokens a word. */
 const WORDS_PER_TOKEN = 0.4;
 
-export function narrativePrompt({ transcript, opening, instructions, tokens }: PromptParts): string {
+export function narrativePrompt({ transcript, opening, instructions, findings, tokens }: PromptParts): string {
   const words = Math.ceil(tokens * WORDS_PER_TOKEN);
   return [
     opening && `For background only, the conversation began:\n<opening>\n${opening}\n</opening>`,
     `<transcript>\n${transcript}</transcript>`,
     instructions && `The user asks this of the summary: ${instructions}`,
+    findings && `An earlier attempt said things that the transcript contradicts. Do not repeat them:\n${findings}`,
     `Summarise the transcript in at most ${words} words (in Chinese or Japanese, ${words * 2} characters).`,
   ]
     .filter(Boolean)

@@ -5,6 +5,8 @@ import type { CountText } from '../tokens/counter.ts';
 const HEADINGS = {
   task: "The user's first request",
   pins: 'Pinned by the user',
+  corrections: "The user's corrections to this record (they stand over the rest of it)",
+  facts: 'Saved facts (word for word; they stand over what was said before)',
   instructions: 'Standing instructions and constraints (word for word, oldest first; the later word stands)',
   remarks: 'Other things the user said, which may have been for their moment only',
   request: "The user's latest request",
@@ -19,6 +21,7 @@ const HEADINGS = {
   todos: 'Still to do',
   errors: 'Failed calls with no later success',
   questions: 'Questions not yet answered',
+  memory: 'The latest memory block in your replies',
 };
 export type Section = keyof typeof HEADINGS;
 
@@ -47,8 +50,9 @@ interface Entry {
 export class Sections {
   readonly #entries: Entry[] = [];
   readonly #opened = new Set<Section>();
-  readonly #tokens: number;
+  #tokens: number;
   readonly #count: CountText;
+  readonly #cut = new Set<string>();
   #used = 0;
 
   constructor(tokens: number, count: CountText) {
@@ -58,6 +62,11 @@ export class Sections {
 
   get room(): number {
     return this.#tokens - this.#used;
+  }
+
+  /** Gives it `tokens` in all. */
+  resize(tokens: number): void {
+    this.#tokens = tokens;
   }
 
   /** What these lines would take, with their heading if it is not there yet. */
@@ -96,11 +105,10 @@ export class Sections {
 
   /** Tokens don't quite add up across lines, so the whole is counted again. `cut` is what had to go for that. */
   finish(): { text: string; cut: Set<string> } {
-    const cut = new Set<string>();
     for (;;) {
       const text = this.#render();
-      if (text === '' || this.#count(text) <= this.#tokens) return { text, cut };
-      cut.add(this.#entries.pop()?.line ?? '');
+      if (text === '' || this.#count(text) <= this.#tokens) return { text, cut: this.#cut };
+      this.#cut.add(this.#entries.pop()?.line ?? '');
     }
   }
 

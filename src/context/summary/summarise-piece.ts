@@ -1,13 +1,15 @@
 import { asNumber, asObject } from '../../transcripts/input/json.ts';
 import { NARRATIVE_SYSTEM, narrativePrompt } from './narrative-prompt.ts';
+import { LEAST_SEGMENT_TOKENS } from './plan-segments.ts';
 import type { Piece } from './read-stretch.ts';
 import type { Segment, Summariser, SummaryRequest } from './types.ts';
 
 export type Outcome = { segment: Segment; failure?: undefined } | { segment?: undefined; failure: string };
 
-type PieceRequest = Pick<SummaryRequest, 'count' | 'instructions' | 'signal'> & {
+type PieceRequest = Pick<SummaryRequest, 'count' | 'instructions' | 'mayBeLonger' | 'signal'> & {
   summariser: Summariser;
   opening?: string;
+  findings?: string;
 };
 
 const MOST_TOKENS = 2000;
@@ -28,14 +30,15 @@ function describeError(error: unknown): string {
 
 /** One call to the summariser. It throws only when the request's signal is aborted. */
 export async function summarisePiece(piece: Piece, request: PieceRequest): Promise<Outcome> {
-  const { summariser, count, instructions, opening, signal } = request;
+  const { summariser, count, instructions, opening, findings, mayBeLonger, signal } = request;
   const { start, end, transcript } = piece;
   const replaced = count(transcript);
   const allowed = Math.floor(Math.min(piece.tokens, MOST_TOKENS, summariser.contextWindow * OUTPUT_SHARE));
+  const wanted = Math.min(allowed, Math.max(replaced / 2, mayBeLonger ? LEAST_SEGMENT_TOKENS : 0));
   try {
     const reply = await summariser.generate({
       system: NARRATIVE_SYSTEM,
-      prompt: narrativePrompt({ transcript, opening, instructions, tokens: Math.min(allowed, replaced / 2) }),
+      prompt: narrativePrompt({ transcript, opening, instructions, findings, tokens: wanted }),
       maxOutputTokens: Math.ceil(allowed * OUTPUT_SLACK),
       signal,
     });
@@ -44,7 +47,8 @@ export async function summarisePiece(piece: Piece, request: PieceRequest): Promi
     const tokens = count(text);
     if (!reply.isComplete) return { failure: "The summariser's text was cut off." };
     if (!/[\p{L}\p{N}]/u.test(text)) return { failure: "The summariser's text was empty." };
-    if (tokens >= replaced) return { failure: "The summariser's text was longer than what it would replace." };
+    if (tokens >= replaced && !mayBeLonger)
+      return { failure: "The summariser's text was longer than what it would replace." };
     if (tokens > piece.tokens) {
       return { failure: `The summariser's text took ${tokens} tokens, and there was room for ${piece.tokens}.` };
     }

@@ -1,10 +1,10 @@
 import { messageText } from '../../transcripts/message-text.ts';
 import { endsWithin } from '../text-ends.ts';
-import { disarm, NARRATIVE_SYSTEM, narrativePrompt } from './narrative-prompt.ts';
-import { LEAST_SEGMENT_TOKENS, planSegments, type Stretch, usableSegments } from './plan-segments.ts';
-import { stretchReader } from './read-stretch.ts';
-import { summarisePiece } from './summarise-piece.ts';
-import type { Segment, Summariser, SummaryRequest } from './types.ts';
+import { disarm, NARRATIVE_SYSTEM, narrativePrompt, quoteFindings } from './narrative-prompt.ts';
+import { LEAST_SEGMENT_TOKENS, planSegments, type Stretch, segmentTokens, usableSegments } from './plan-segments.ts';
+import { type Piece, stretchReader } from './read-stretch.ts';
+import { type Outcome, summarisePiece } from './summarise-piece.ts';
+import type { Finding, Segment, Summariser, SummaryRequest } from './types.ts';
 
 export type NarrativeRequest = Omit<SummaryRequest, 'later' | 'pins'> & { summariser: Summariser };
 
@@ -12,6 +12,8 @@ export type NarrativeRequest = Omit<SummaryRequest, 'later' | 'pins'> & { summar
 export interface Narrative {
   segments: Segment[];
   failure?: string;
+  /** Has one segment written again from its originals, with word of what was wrong in it. */
+  retry?(segment: Segment, findings: Finding[], signal: AbortSignal): Promise<Segment | undefined>;
 }
 
 /** The rest of the summariser's window is for its reply, its thinking and a tokenizer that differs from ours. */
@@ -19,6 +21,7 @@ const INPUT_SHARE = 0.55;
 const LEAST_CAPACITY = 200;
 /** A summary of less would be about as long as its originals, so those join the segment before them. */
 const LEAST_STRETCH_TOKENS = 200;
+const FINDINGS_SHARE = 0.08;
 const CALLS_AT_ONCE = 3;
 
 /** Has the model summarise what no segment covers yet. It is shown originals only, never a segment. */
@@ -34,15 +37,27 @@ export async function writeNarrative(request: NarrativeRequest): Promise<Narrati
   if (tokens < LEAST_SEGMENT_TOKENS) return { segments: old, failure: "There was no room for the summariser's text." };
   const reader = stretchReader({ covered, capacity, instructions, count });
 
+  const asked = new Map<number, Piece>();
+
+  function ask(piece: Piece, more: { findings?: string; signal?: AbortSignal } = {}): Promise<Outcome> {
+    asked.set(piece.start, piece);
+    request.checker?.warmUp?.();
+    return summarisePiece(piece, { ...request, instructions, opening: piece.start > 0 ? opening : undefined, ...more });
+  }
+
+  const retry: Narrative['retry'] = async ({ start, end, text }, wrong, signal) => {
+    const known = asked.get(start);
+    const [piece] =
+      known?.end === end ? [known] : reader.pieces({ start, end, tokens: segmentTokens(text, count), calls: 1 });
+    const findings = endsWithin(quoteFindings(wrong), summariser.contextWindow * FINDINGS_SHARE, count);
+    return piece && (await ask(piece, { findings, signal })).segment;
+  };
+
   async function summarise(stretch: Stretch | undefined): Promise<Narrative> {
     const pieces = stretch ? reader.pieces(stretch) : [];
     const segments: Segment[] = [];
     for (let next = 0; next < pieces.length; next += CALLS_AT_ONCE) {
-      const calls = pieces
-        .slice(next, next + CALLS_AT_ONCE)
-        .map((piece) =>
-          summarisePiece(piece, { ...request, instructions, opening: piece.start > 0 ? opening : undefined }),
-        );
+      const calls = pieces.slice(next, next + CALLS_AT_ONCE).map((piece) => ask(piece));
       for (const { segment, failure } of await Promise.all(calls)) {
         if (!segment) return { segments, failure };
         segments.push(segment);
@@ -61,5 +76,5 @@ export async function writeNarrative(request: NarrativeRequest): Promise<Narrati
   const fresh = await summarise(plan.fresh);
   const written = [...merged.segments, ...plan.kept, ...fresh.segments];
   const lostGround = (written.at(-1)?.end ?? 0) < end;
-  return { segments: lostGround ? old : written, failure: fresh.failure };
+  return { segments: lostGround ? old : written, failure: fresh.failure, retry };
 }

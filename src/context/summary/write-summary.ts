@@ -1,8 +1,14 @@
+import { memoryBlockOf, withoutMemory } from '../../transcripts/memory-blocks/message-blocks.ts';
+import { LIKELY } from '../../transcripts/statements/find-instructions.ts';
 import { headWithin } from '../text-ends.ts';
-import { carriedText } from './carried-text.ts';
+import { asCorrected } from './as-corrected.ts';
+import { type Carried, carriedText } from './carried-text.ts';
+import type { Chosen } from './carry-chosen.ts';
+import { type CheckedNarrative, checkNarrative } from './check-narrative.ts';
 import { extractiveSummary } from './extractive-summary.ts';
+import { PLAUSIBLE } from './instruction-queue.ts';
 import { segmentTokens, showSegment, usableSegments } from './plan-segments.ts';
-import type { Dropped, Segment, SummaryRequest, WrittenSummary } from './types.ts';
+import type { Segment, SummaryRequest, WrittenSummary } from './types.ts';
 import { type Narrative, writeNarrative } from './write-narrative.ts';
 
 const WORDING = {
@@ -23,27 +29,28 @@ const FULL_WORDING_FROM = 400;
 const CARRIED_SHARE = { model: 0.55, extractive: 0.7 };
 /** Of the narrative's room, when extracts must follow the segments. */
 const SEGMENTS_SHARE = 0.7;
+/** Likely instructions may take this much, at the cost of the extracts. */
+const PUT_BACK_SHARE = 0.85;
 
-/** All of the text but the narrative, and the room that is left for that. */
+type Request = SummaryRequest & Chosen;
+
+/** All of the text but the narrative. `free` is the room for the carried text and the narrative together. */
 interface Frame {
   opening: string;
-  carried: string;
-  dropped: Dropped[];
-  room: number;
+  carried: Carried;
+  free: number;
 }
 
-function frameOf(request: SummaryRequest, writtenBy: WrittenSummary['writtenBy'], hasFailed: boolean): Frame {
-  const { covered, later, pins, tokens, count } = request;
+function frameOf(request: Request, writtenBy: WrittenSummary['writtenBy'], hasFailed: boolean): Frame {
+  const { tokens, count } = request;
   const { preamble, warning } = WORDING[tokens >= FULL_WORDING_FROM ? 'full' : 'brief'];
   const opening = hasFailed ? `${preamble}\n${warning}` : preamble;
   // Two breaks, and tokens that may form differently across each.
   const free = Math.max(0, tokens - count(opening) - 2 * (count('\n\n') + 1));
-  const share = Math.floor(free * CARRIED_SHARE[writtenBy]);
-  const { text, dropped } = carriedText({ covered, later, pins, tokens: share, count });
-  return { opening, carried: text, dropped, room: Math.max(0, free - count(text)) };
+  return { opening, free, carried: carriedText({ ...request, tokens: Math.floor(free * CARRIED_SHARE[writtenBy]) }) };
 }
 
-function assemble({ opening, carried }: Frame, narrative: string[], { tokens, count }: SummaryRequest): string {
+function assemble(opening: string, narrative: string[], carried: string, { tokens, count }: Request): string {
   const around = (middle: string): string => [opening, middle, carried].filter(Boolean).join('\n\n');
   // Counts of parts need not add up to the count of the whole. If not, the narrative gives way.
   const fitted = headWithin(narrative.filter(Boolean).join('\n\n'), tokens, (middle) => count(around(middle)));
@@ -51,37 +58,63 @@ function assemble({ opening, carried }: Frame, narrative: string[], { tokens, co
 }
 
 /** The first segments that fit, and then extracts of the messages after them. */
-function withExtracts(request: SummaryRequest, { segments, failure }: Narrative): WrittenSummary {
+function withExtracts(request: Request, { segments, failure, audit }: CheckedNarrative): WrittenSummary {
   const { covered, later, count, instructions } = request;
-  const frame = frameOf(request, 'extractive', failure !== undefined);
+  const { opening, free, carried } = frameOf(request, 'extractive', failure !== undefined);
+  const { text: alreadySaid, dropped, putBack } = carried.putBack(Math.floor(free * PUT_BACK_SHARE), LIKELY);
+  const room = Math.max(0, free - count(alreadySaid));
   const shown: Segment[] = [];
   let used = 0;
   for (const segment of segments) {
     const size = segmentTokens(segment.text, count);
-    if (used + size > frame.room * SEGMENTS_SHARE) break;
+    if (used + size > room * SEGMENTS_SHARE) break;
     shown.push(segment);
     used += size;
   }
   const rest = covered.slice(shown.at(-1)?.end ?? 0);
-  const tokens = frame.room - used;
-  const extracts = extractiveSummary({ covered: rest, later, tokens, count, instructions, alreadySaid: frame.carried });
-  const text = assemble(frame, [...showSegments(shown), extracts], request);
-  return { text, segments, writtenBy: 'extractive', ...(failure && { failure }), dropped: frame.dropped };
+  const extracts = extractiveSummary({ covered: rest, later, tokens: room - used, count, instructions, alreadySaid });
+  const text = assemble(opening, [...showSegments(shown), extracts], alreadySaid, request);
+  return {
+    text,
+    segments,
+    writtenBy: 'extractive',
+    ...(failure && { failure }),
+    dropped,
+    audit: { ...audit, putBack },
+  };
 }
 
 function showSegments(segments: Segment[]): string[] {
   return segments.map(({ text }, index) => showSegment(text, index));
 }
 
-/** What the model is shown in place of the covered messages. It fails only when the request's signal is aborted. */
-export async function writeSummary(request: SummaryRequest): Promise<WrittenSummary> {
-  const { summariser, covered, signal } = request;
-  signal?.throwIfAborted();
-  if (!summariser) return withExtracts(request, { segments: usableSegments(request.segments, covered.length) });
+function memoryOf({ covered, memoryId }: SummaryRequest): Chosen['memory'] {
+  const reply = covered.find(({ id }) => id === memoryId);
+  const block = reply && memoryBlockOf(reply);
+  return block && { id: reply.id, text: block.text };
+}
 
-  const frame = frameOf(request, 'model', false);
-  const narrative = await writeNarrative({ ...request, summariser, tokens: frame.room });
+/** What the model is shown in place of the covered messages. It fails only when the request's signal is aborted. */
+export async function writeSummary(given: SummaryRequest): Promise<WrittenSummary> {
+  const { summariser, count, signal } = given;
+  signal?.throwIfAborted();
+  const { correct, ...sources } = asCorrected({ ...given, outdated: given.facts?.outdated });
+  const request = { ...given, ...sources, later: given.later.map(withoutMemory), memory: memoryOf(given) };
+  const audited = async (narrative: Narrative): Promise<CheckedNarrative> => {
+    const checked = await checkNarrative(narrative, request);
+    return { ...checked, segments: correct(checked.segments) };
+  };
+  if (!summariser) {
+    return withExtracts(request, await audited({ segments: usableSegments(request.segments, request.covered.length) }));
+  }
+
+  const { opening, free, carried } = frameOf(request, 'model', false);
+  const room = Math.max(0, free - count(carried.text));
+  const narrative = await audited(await writeNarrative({ ...request, summariser, tokens: room }));
   if (narrative.failure) return withExtracts(request, narrative);
-  const text = assemble(frame, showSegments(narrative.segments), request);
-  return { text, segments: narrative.segments, writtenBy: 'model', dropped: frame.dropped };
+  const { segments, audit } = narrative;
+  const used = segments.reduce((sum, { text }) => sum + segmentTokens(text, count), 0);
+  const { text: words, dropped, putBack } = carried.putBack(free - used, PLAUSIBLE);
+  const text = assemble(opening, showSegments(segments), words, request);
+  return { text, segments, writtenBy: 'model', dropped, audit: { ...audit, putBack } };
 }

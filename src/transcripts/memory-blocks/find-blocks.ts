@@ -1,0 +1,85 @@
+import { type MemoryLists, readLists } from './read-lists.ts';
+
+/** A `<details>` block in which a model keeps its memory of the conversation. */
+export interface MemoryBlock extends MemoryLists {
+  /** The block as it was written, from `start` up to `end`. */
+  text: string;
+  start: number;
+  end: number;
+}
+
+interface Tag {
+  start: number;
+  end: number;
+  opens: boolean;
+}
+
+const TAG = /(?<!`)<(\/?)details\b[^<>]{0,200}>/gi;
+const FENCE = /^[ \t]{0,8}(`{3,}|~{3,})(.*)$/gm;
+const TITLE = /(?:conversation|chat|dialog(?:ue)?)[ -]memory|(?:[对對会會][话話]|聊天)[记記][忆憶]/i;
+/** How far after its opening tag a block has said what it is. */
+const HEAD_LENGTH = 300;
+
+/** The closed code fences, in order. One that is never closed hides nothing. */
+function fencesOf(text: string): { start: number; end: number }[] {
+  const fences: { start: number; end: number }[] = [];
+  let open: { start: number; mark: string } | undefined;
+  for (const { 0: line, 1: mark = '', 2: rest = '', index } of text.matchAll(FENCE)) {
+    if (!open) open = rest.includes('`') ? undefined : { start: index, mark };
+    else if (mark.startsWith(open.mark) && rest.trim() === '') {
+      fences.push({ start: open.start, end: index + line.length });
+      open = undefined;
+    }
+  }
+  return fences;
+}
+
+function tagsOf(text: string): Tag[] {
+  const tags = [...text.matchAll(TAG)];
+  const fences = tags.length > 0 ? fencesOf(text) : [];
+  let fence = 0;
+  return tags.flatMap(({ 0: tag, 1: slash, index }) => {
+    while (Number(fences[fence]?.end) <= index) fence++;
+    return Number(fences[fence]?.start) <= index ? [] : { start: index, end: index + tag.length, opens: !slash };
+  });
+}
+
+/** The memory blocks of one text, in order. */
+export function findMemoryBlocks(text: string): MemoryBlock[] {
+  const tags = tagsOf(text);
+  const blocks: MemoryBlock[] = [];
+  const add = (start: number, end: number, isTitled: boolean): void => {
+    const block = text.slice(start, end).trimEnd();
+    const read = readLists(block);
+    // Under another title, only the two lists together tell it from a note on memory.
+    if (read.labels >= (isTitled ? 1 : 2))
+      blocks.push({ ...read.lists, text: block, start, end: start + block.length });
+  };
+  let open: { start: number; depth: number; isTitled: boolean } | undefined;
+  for (const [index, tag] of tags.entries()) {
+    const head = text.slice(tag.end, Math.min(tag.end + HEAD_LENGTH, tags[index + 1]?.start ?? text.length));
+    const isTitled = tag.opens && TITLE.test(head.split(/<\/summary/i, 1)[0] ?? '');
+    if (isTitled || (tag.opens && !open)) {
+      if (open?.isTitled) add(open.start, tag.start, true);
+      open = { start: tag.start, depth: 0, isTitled };
+    }
+    if (!open) continue;
+    open.depth += tag.opens ? 1 : -1;
+    if (open.depth > 0) continue;
+    add(open.start, tag.end, open.isTitled);
+    open = undefined;
+  }
+  // A reply that ran out of tokens ends inside its block.
+  if (open?.isTitled) add(open.start, text.length, true);
+  return blocks;
+}
+
+/** The text without these blocks of it. */
+export function withoutBlocks(text: string, blocks: MemoryBlock[]): string {
+  if (blocks.length === 0) return text;
+  const before = blocks.map(({ start }, index) => text.slice(blocks[index - 1]?.end ?? 0, start));
+  return [...before, text.slice(blocks.at(-1)?.end)]
+    .map((part, index) => (index === 0 ? part.trimEnd() : part.trim()))
+    .filter(Boolean)
+    .join('\n\n');
+}
