@@ -35,7 +35,13 @@ test('the text has a preamble, the narrative and the task word for word', async 
 
 test('without a summariser there is no failure to warn of', async () => {
   const summary = await writeSummary(summaryRequest({}));
-  expect(summary).toEqual({ text: expect.stringContaining(TASK), writtenBy: 'extractive', segments: [], dropped: [] });
+  expect(summary).toEqual({
+    text: expect.stringContaining(TASK),
+    writtenBy: 'extractive',
+    segments: [],
+    dropped: [],
+    audit: { checks: [], claims: 0, complete: true, putBack: [], removed: [], retried: [] },
+  });
   expect(summary.text).not.toContain('ask the user');
 });
 
