@@ -49,7 +49,11 @@ test('resume gives the checkpoint, what followed, corrected rules, voice and his
     doing: 'Moving billing',
     next: ['Fix the ledger export'],
   });
-  await client.appendMessages('chat', { messages: [assistant('Switched the readers.', { id: 'after' })] });
+  await client.appendMessages(
+    'chat',
+    { messages: [assistant('Switched the readers.', { id: 'after' })] },
+    { wait: true },
+  );
 
   for (const input of [undefined, { name: 'billing' }, { sessionId: 'chat' }, { project: 'shop' }]) {
     const brief = await client.resume(input);
@@ -148,6 +152,8 @@ test('resume finds history by keyword while no embedding can be made', async () 
     const client = createClient({ url: lagging.url });
     await client.putSession('chat', { messages: [assistant('The ledger export breaks on refunds.')] });
     await client.saveCheckpoint('task', { sessionId: 'chat', doing: 'Fixing the ledger export' });
+    await client.resumeIndexing();
+    await expect.poll(async () => (await client.spaceStatus()).backlog.keywords, { timeout: 60_000 }).toBe(0);
     const brief = await client.resume();
     expect(texts(brief, 'history')).toEqual(['The ledger export breaks on refunds.']);
     expect(brief.warnings.join()).toContain('keyword only');

@@ -7,7 +7,7 @@ import type { BriefItem } from '../schemas/checkpoints.ts';
 import { type Filters, type Hit, recallRequestSchema } from '../schemas/recall.ts';
 
 /** After a crash the last writes may not be indexed yet. Keywords catch up quickly; embeddings are not waited for. */
-const KEYWORD_WAIT_MS = 2000;
+const KEYWORD_WAIT_MS = 5000;
 const QUERY = { length: 400, hits: 8 };
 
 /** A query that quotes a message finds it exactly, which lowers every other score. So the match is judged too. */
