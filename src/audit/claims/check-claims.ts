@@ -5,6 +5,7 @@ import type { AuditTools, CheckedClaims, CheckName, Claim, SourceMessage } from 
 import { questionsFor, weighAnswer } from './check-entailment.ts';
 import { checkExactly, type Finding } from './exact-checks.ts';
 import { Inquiry } from './inquiry.ts';
+import { opposite } from './objection.ts';
 import { overall } from './overall.ts';
 import { splitClaims } from './split-claims.ts';
 
@@ -22,7 +23,7 @@ function toClaim({ inquiry: { originals, claim, ranked }, objection, isVerbatim,
   return {
     ...found,
     verdict: 'supported',
-    confidence: 1 - (doubt ?? (isVerbatim ? VERBATIM_DOUBT : UNREAD_DOUBT)),
+    confidence: opposite(doubt ?? (isVerbatim ? VERBATIM_DOUBT : UNREAD_DOUBT)),
     evidence,
   };
 }

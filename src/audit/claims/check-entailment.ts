@@ -51,12 +51,12 @@ export function questionsFor(findings: Finding[]): Question[] {
   return questions;
 }
 
-const denial = (doubt: number, place?: number): Objection => ({
-  verdict: 'contradicted',
-  doubt,
-  reason: 'The originals say otherwise.',
-  place,
-});
+/** Stretches a risk so that the threshold lies at one half. In whole percents: it is no finer than that. */
+function doubtOf(risk: number): number {
+  return Math.floor(risk < THRESHOLD ? (50 * risk) / THRESHOLD : 50 + (50 * (risk - THRESHOLD)) / (1 - THRESHOLD)) / 100;
+}
+
+const denial = (doubt: number): Objection => ({ verdict: 'contradicted', doubt, reason: 'The originals say otherwise.' });
 
 /** The finding, once the model's answer is weighed with it. */
 export function weighAnswer(finding: Finding, [entailed = 0, neutral = 0, contradicted = 0]: Float32Array): Finding {
@@ -66,7 +66,7 @@ export function weighAnswer(finding: Finding, [entailed = 0, neutral = 0, contra
     return weighAnswer(cleared, Float32Array.of(entailed, neutral, contradicted));
   if (seesAll(inquiry)) {
     const risk = contradicted + NEUTRAL_WEIGHT * neutral;
-    const doubt = risk < THRESHOLD ? (0.5 * risk) / THRESHOLD : 0.5 + (0.5 * (risk - THRESHOLD)) / (1 - THRESHOLD);
+    const doubt = doubtOf(risk);
     if (doubt < 0.5) return objection?.isFigure && entailed < SURE ? finding : { ...cleared, doubt };
     if (contradicted > 0.5) {
       return { ...finding, objection: objection?.verdict === 'contradicted' ? { ...objection, doubt } : denial(doubt) };
@@ -75,5 +75,7 @@ export function weighAnswer(finding: Finding, [entailed = 0, neutral = 0, contra
     return { ...finding, objection: objection ?? { verdict: 'unsupported', doubt, reason } };
   }
   if (!objection) return contradicted > SURE ? { ...finding, objection: denial(0.6) } : finding;
-  return entailed > (objection.isFigure ? SURE : 0.5) ? cleared : finding;
+  if (entailed > (objection.isFigure ? SURE : 0.5)) return cleared;
+  const isConfirmed = objection.isFigure || contradicted > 0.5;
+  return isConfirmed ? finding : { ...finding, objection: { ...objection, verdict: 'unsupported' } };
 }

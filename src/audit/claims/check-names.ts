@@ -3,7 +3,7 @@ import { findWording } from '../evidence/find-wording.ts';
 import { type Originals, termsOf } from '../evidence/originals.ts';
 import { type Detail, detailsOf } from './details.ts';
 import type { Inquiry } from './inquiry.ts';
-import type { Objection } from './objection.ts';
+import { FIRM, type Objection } from './objection.ts';
 import { isAssertion } from './split-claims.ts';
 
 /** A passage with this share of the rest of a claim tells of the same thing. */
@@ -11,6 +11,7 @@ const SAME_THING = 0.7;
 /** A name with no more of the claim beside it anywhere belongs to something else. */
 const APART = 0.4;
 const MIN_CONTEXT = 3;
+const ALIKE = 0.5;
 
 function placesWith(originals: Originals, { kind, text }: Detail): number[] {
   const find = (wording: string): number[] => findWording(originals, wording).map(({ place }) => place);
@@ -36,44 +37,35 @@ function rivalsAt({ originals, claim }: Inquiry, place: number, { kind }: Detail
     .map(({ text }) => text);
 }
 
+/** The originals lack the detail. It is contradicted where they say the same of one that is much like it. */
+function objectToMissing(inquiry: Inquiry, detail: Detail, telling: number[]): Objection {
+  const own = termsOf(detail.text);
+  const isAlike = (rival: string): boolean => detail.kind === 'name' || shareIn(own, termsOf(rival)) >= ALIKE;
+  for (const place of telling) {
+    const rival = rivalsAt(inquiry, place, detail).find(isAlike);
+    const reason = `The originals have "${rival}", not "${detail.text}".`;
+    if (rival) return { verdict: 'contradicted', doubt: 0.95, reason, place };
+  }
+  const doubt = detail.kind === 'name' ? FIRM : 0.9;
+  return { verdict: 'unsupported', doubt, reason: `"${detail.text}" is nowhere in the originals.` };
+}
+
 function checkName(inquiry: Inquiry, detail: Detail): Objection | undefined {
   const places = placesWith(inquiry.originals, detail);
   const rest = inquiry.termsBesides(detail.text);
-  const telling =
-    rest.length < MIN_CONTEXT ? [] : inquiry.ranked.filter((at) => inquiry.cover([at], 0, rest) >= SAME_THING);
-  if (places.length === 0) {
-    const own = termsOf(detail.text);
-    for (const place of inquiry.ranked) {
-      const rivals = rivalsAt(inquiry, place, detail);
-      const likeness = rivals.map((rival) => shareIn(own, termsOf(rival)));
-      const rival = rivals[likeness.indexOf(Math.max(...likeness))];
-      if (!rival || !telling.includes(place)) continue;
-      return {
-        verdict: 'contradicted',
-        doubt: 0.95,
-        reason: `The originals have "${rival}", not "${detail.text}".`,
-        place,
-      };
-    }
-    const doubt = detail.kind === 'name' ? 0.8 : 0.9;
-    return { verdict: 'unsupported', doubt, reason: `"${detail.text}" is nowhere in the originals.` };
-  }
-  if (!isAssertion(inquiry.claim) || /^[a-z]+$/.test(detail.text) || telling.length === 0) return undefined;
-  const beside = places.reduce((best, place) => Math.max(best, inquiry.cover([place], 2, rest)), 0);
-  if (beside > APART) return undefined;
+  const telling = inquiry.ranked.filter((place) => inquiry.cover([place], 0, rest) >= SAME_THING);
+  if (places.length === 0) return objectToMissing(inquiry, detail, rest.length < 2 ? [] : telling);
+  if (!isAssertion(inquiry.claim) || rest.length < MIN_CONTEXT || /^[a-z]+$/.test(detail.text)) return undefined;
+  if (places.some((place) => inquiry.cover([place], 2, rest) > APART)) return undefined;
   for (const place of telling) {
     const [rival] = rivalsAt(inquiry, place, detail);
-    if (!rival) continue;
-    return {
-      verdict: 'contradicted',
-      doubt: 0.65,
-      reason: `The originals say this of "${rival}", not "${detail.text}".`,
-      place,
-      isHint: true,
-    };
+    const reason = `The originals say this of "${rival}", not "${detail.text}".`;
+    if (rival) return { verdict: 'contradicted', doubt: 0.65, reason, place, isHint: true };
   }
   return undefined;
 }
+
+
 
 /** Each path, identifier and name must be in the originals, and not plainly in another's place. */
 export function checkNames(inquiry: Inquiry): Objection[] {

@@ -24,7 +24,7 @@ const CONTRAST = /[,-] not (?=[^,.]{1,40}(?:[,.)]|$))/gi;
 /** For each cue in a text, the first terms that follow it in its clause. */
 function scopesOf(text: string, cue: RegExp): string[][] {
   return text.split(CLAUSE_END).flatMap((clause) => {
-    const folded = plain(clause ?? '');
+    const folded = plain(clause);
     const cues = [...folded.matchAll(new RegExp(cue, 'g'))];
     return cues.map(({ 0: word, index }) => {
       const after = [...topicWords(folded.slice(index + word.length))].slice(0, SCOPE);
@@ -33,6 +33,8 @@ function scopesOf(text: string, cue: RegExp): string[][] {
     });
   });
 }
+
+const affirmative = (text: string): string => plain(text).replace(new RegExp(DENIAL, 'g'), ' ');
 
 const negatedIn = (text: string): Set<string> => new Set([DENIAL, LACK].flatMap((cue) => scopesOf(text, cue).flat()));
 
@@ -49,8 +51,9 @@ function addedDenial(inquiry: Inquiry, scope: string[]): Objection | undefined {
     return scopesOf(text, LACK).some((other) => other[0] === head);
   };
   if (ranked.some(isDenied) || originals.placesOf(head).slice(-400).some(isDenied)) return undefined;
-  const place = ranked.find((at) => originals.has(at, head) && inquiry.cover([at], 0) >= SAME_THING);
-  return place === undefined || inquiry.terms.length <= SCOPE - 1
+  const affirmed = [...topicWords(affirmative(inquiry.claim.text))];
+  const place = ranked.find((at) => originals.has(at, head) && inquiry.cover([at], 0, affirmed) >= SAME_THING);
+  return place === undefined 
     ? { verdict: 'unsupported', doubt: 0.6, reason: 'The claim denies something that the originals do not deny.' }
     : { verdict: 'contradicted', doubt: 0.7, reason: 'The originals say this without the negation.', place };
 }
@@ -65,7 +68,7 @@ function droppedDenial(inquiry: Inquiry): Objection | undefined {
       originals
         .at(place)
         .text.split(CLAUSE_END)
-        .map((clause) => ({ place, clause, words: topicWords(clause.replace(/没|未|无/g, ' ')) })),
+        .map((clause) => ({ place, clause, words: topicWords(affirmative(clause)) })),
     )
     .filter(({ words }) => words.size >= MIN_TERMS && shareIn(words, said) >= REPEATED);
   for (const { place, clause } of repeated) {

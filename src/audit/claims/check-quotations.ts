@@ -19,7 +19,7 @@ function checkPiece({ originals }: Inquiry, piece: string): Objection | undefine
     return { verdict: 'contradicted', doubt: 0.95, reason, place: flipped.place };
   }
   return isLong
-    ? { verdict: 'unsupported', doubt: 0.55, reason: `Nobody wrote "${shorten(piece.trim(), 60)}" in these words.` }
+    ? { verdict: 'unsupported', doubt: 0.62, reason: `Nobody wrote "${shorten(piece.trim(), 60)}" in these words.` }
     : undefined;
 }
 

@@ -56,7 +56,8 @@ export function detailsOf({ text, form }: Assertion): Detail[] {
     FOLDER,
     (found, at) => /\w/.test(found) && (/^[~/.]|\/$/.test(found) || (text[at - 1] === '`' && form !== 'code')),
   );
-  take('identifier', IDENTIFIER);
+  // What follows "<" stands for a name, as in "logs/<sessionId>".
+  take('identifier', IDENTIFIER, (_, at) => text[at - 1] !== '<');
   if (form !== 'code') take('number', NUMBER);
   if (form !== 'code' && form !== 'details') take('name', NAME);
   return details.sort((a, b) => a.start - b.start);

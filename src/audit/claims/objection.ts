@@ -15,3 +15,6 @@ export interface Objection {
 }
 
 export const FIRM = 0.8;
+
+/** Turns a doubt into a confidence or back, without the noise of binary fractions. */
+export const opposite = (likelihood: number): number => Math.round(100 - 100 * likelihood) / 100;
