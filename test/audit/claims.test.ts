@@ -143,6 +143,12 @@ test('one doubt does not condemn a long summary, but one wrong path does', async
   expect(await checkClaims(session, `${honest}- Edited src/import/orders.ts`, {})).toMatchObject({ faithful: false });
 });
 
+test('a summary that was logged as the last reply does not vouch for itself', async () => {
+  const summary = `${'- All 42 tests passed.\n'.repeat(12)}- Edited src/import/orders.ts`;
+  const logged = [...session, { id: 'last', role: 'assistant', content: `<summary>\n${summary}\n</summary>` }];
+  expect(await checkClaims(logged, summary, {})).toEqual(await checkClaims(session, summary, {}));
+});
+
 test('evidence comes from tool calls too', async () => {
   expect(findEvidence(await Originals.of(session), 'the streamRows function', 1)).toMatchObject([{ messageId: 'm2' }]);
 });

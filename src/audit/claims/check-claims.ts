@@ -8,6 +8,7 @@ import { Inquiry } from './inquiry.ts';
 import { opposite } from './objection.ts';
 import { overall } from './overall.ts';
 import { splitClaims } from './split-claims.ts';
+import { withoutEcho } from './without-echo.ts';
 
 const QUOTES = 3;
 const UNREAD_DOUBT = 0.3;
@@ -35,9 +36,10 @@ export async function checkClaims(
   tools: AuditTools,
 ): Promise<CheckedClaims> {
   const { entail, deadline = Number.POSITIVE_INFINITY, signal, onProgress } = tools;
-  const originals = await Originals.of(messages, signal);
+  const assertions = splitClaims(summary);
+  const originals = await Originals.of(withoutEcho(messages, assertions), signal);
   const findings: Finding[] = [];
-  for (const claim of splitClaims(summary)) {
+  for (const claim of assertions) {
     findings.push(checkExactly(new Inquiry(originals, claim)));
     await setImmediate();
     signal?.throwIfAborted();

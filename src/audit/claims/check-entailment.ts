@@ -53,10 +53,16 @@ export function questionsFor(findings: Finding[]): Question[] {
 
 /** Stretches a risk so that the threshold lies at one half. In whole percents: it is no finer than that. */
 function doubtOf(risk: number): number {
-  return Math.floor(risk < THRESHOLD ? (50 * risk) / THRESHOLD : 50 + (50 * (risk - THRESHOLD)) / (1 - THRESHOLD)) / 100;
+  return (
+    Math.floor(risk < THRESHOLD ? (50 * risk) / THRESHOLD : 50 + (50 * (risk - THRESHOLD)) / (1 - THRESHOLD)) / 100
+  );
 }
 
-const denial = (doubt: number): Objection => ({ verdict: 'contradicted', doubt, reason: 'The originals say otherwise.' });
+const denial = (doubt: number): Objection => ({
+  verdict: 'contradicted',
+  doubt,
+  reason: 'The originals say otherwise.',
+});
 
 /** The finding, once the model's answer is weighed with it. */
 export function weighAnswer(finding: Finding, [entailed = 0, neutral = 0, contradicted = 0]: Float32Array): Finding {

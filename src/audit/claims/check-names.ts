@@ -65,8 +65,6 @@ function checkName(inquiry: Inquiry, detail: Detail): Objection | undefined {
   return undefined;
 }
 
-
-
 /** Each path, identifier and name must be in the originals, and not plainly in another's place. */
 export function checkNames(inquiry: Inquiry): Objection[] {
   return inquiry.details

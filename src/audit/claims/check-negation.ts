@@ -19,7 +19,7 @@ const SAME_THING = 0.6;
 const REPEATED = 0.75;
 const MIN_TERMS = 2;
 /** "In March, not in May" affirms one thing, and the originals need not deny the other. */
-const CONTRAST = /[,-] not (?=[^,.]{1,40}(?:[,.)]|$))/gi;
+const CONTRAST = /(?:[,-] |\()not (?=[^,]{0,40}(?:[,.)]|$))/gi;
 
 /** For each cue in a text, the first terms that follow it in its clause. */
 function scopesOf(text: string, cue: RegExp): string[][] {
@@ -53,7 +53,7 @@ function addedDenial(inquiry: Inquiry, scope: string[]): Objection | undefined {
   if (ranked.some(isDenied) || originals.placesOf(head).slice(-400).some(isDenied)) return undefined;
   const affirmed = [...topicWords(affirmative(inquiry.claim.text))];
   const place = ranked.find((at) => originals.has(at, head) && inquiry.cover([at], 0, affirmed) >= SAME_THING);
-  return place === undefined 
+  return place === undefined
     ? { verdict: 'unsupported', doubt: 0.6, reason: 'The claim denies something that the originals do not deny.' }
     : { verdict: 'contradicted', doubt: 0.7, reason: 'The originals say this without the negation.', place };
 }

@@ -7,7 +7,7 @@ export interface Detail extends Span {
   kind: 'quotation' | 'path' | 'identifier' | 'number' | 'name';
 }
 
-const QUOTATION = /(?<=["“「])(?<![\p{L}\p{N}`=(].)[^\s"“”「」),][^"“”「」\n]{4,600}(?=["”」])/gu;
+const QUOTATION = /(?<=["“「])(?<![\p{L}\p{N}`=(].)[^\s"“”「」),`][^"“”「」\n]{4,600}(?=["”」])/gu;
 const FOLDER = /(?<![\w./:~-])(?:~?\/|\.{1,2}\/)?(?:[\w.@-]{1,80}\/){1,20}(?:[\w.@-]{0,79}[\w])?/g;
 const IDENTIFIER = new RegExp(
   [
@@ -27,9 +27,9 @@ export const NUMBER = /(?<![A-Za-z\d_]|\d[.,])\d{1,20}(?:,\d{3}(?!\d)|\.\d{1,12}
 /** A capital that the start of a sentence, a label or a title does not explain. */
 const NAME = /(?<=(?:^|[^\p{L}])\p{Ll}{1,20},? |\p{sc=Han} ?)\p{Lu}\p{Ll}{2,30}(?![\p{Ll}\p{Lu}\d])/gu;
 
-/** A quotation may leave things out, or put words in brackets. */
+/** A quotation may leave things out, with dots or without, or put words in brackets. */
 export function piecesOf(quotation: string): string[] {
-  return quotation.split(/\.{3}|…|\[[^\]]{0,40}\]/).filter((piece) => /[\p{L}\p{N}]/u.test(piece));
+  return quotation.split(/\.{3}|…|\[[^\]]{0,200}\]|(?<=[.!?:]) /).filter((piece) => /[\p{L}\p{N}]/u.test(piece));
 }
 
 /** The details of a claim, in order. None lies within another, but for those in a quotation. */
