@@ -13,7 +13,7 @@ const withIds = (messages) => messages.map((message, index) => ({ id: `m${index}
 const session = withIds([
   {
     role: 'user',
-    content: 'The invoice export times out. Do not touch the billing tables. Ask Noor if you need access.',
+    content: 'The invoice export times out. Do not touch the billing tables. Please ask Noor if you need access.',
   },
   { role: 'assistant', content: 'I suggest streaming the rows in batches through a cursor.' },
   {

@@ -4,7 +4,7 @@ import type { Objection } from './objection.ts';
 
 const DENIAL = anyOf(
   `not(?! only| just)|never|no(?![,.!-])|cannot|[a-z]+n't|dont|neither`,
-  '不(?![同过仅错断少])|没|未(?!来)|别(?<![特分区级类识]别)|无(?!论)|禁止',
+  '不(?![同过仅错断少])|没有?|未(?!来)|别(?<![特分区级类识]别)|无(?!论)|禁止',
 );
 /** Other ways to say that a thing is not so. */
 const LACK = anyOf(
