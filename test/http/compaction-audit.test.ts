@@ -7,9 +7,13 @@ const [summariser, hub] = await Promise.all([startMockProvider(), startMockProvi
 afterEach(() => void vi.unstubAllEnvs());
 afterAll(() => Promise.all([summariser.close(), hub.close()]));
 
-const RIGHT = 'The lighthouse was built of granite.';
+const RIGHT = 'Granite was used to build the lighthouse.';
 const WRONG = 'The staging database is on port 6543.';
-const messages = [user(`${RIGHT} The staging database is on port 5432.`), assistant('Noted.'), ...chat(20, 100)];
+const messages = [
+  user('The lighthouse was built of granite. The staging database is on port 5432.'),
+  assistant('Noted.'),
+  ...chat(20, 100),
+];
 
 async function compact(settings: object) {
   summariser.reset();
