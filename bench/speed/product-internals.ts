@@ -128,7 +128,7 @@ export async function seed(workload: Workload, size: number): Promise<void> {
 
 /** The numbers of the ten messages that the vector index puts first for each probe, when asked as search asks it. */
 export async function searchVectorIndex(workload: Workload, size: number): Promise<number[][]> {
-  const reader = new IndexReader(await connectIndex(join(pathFor(workload, size, 'data'), 'index'), 512));
+  const reader = new IndexReader(await connectIndex(join(pathFor(workload, size, 'data'), 'index'), 768));
   const table = tableName(FIRST_KEY, 'vectors', stageVersion('vectors', locate(workload.model).manifest));
   await reader.refresh(table);
   const found: number[][] = [];

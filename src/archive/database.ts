@@ -13,6 +13,8 @@ export function openDatabase(path: string): Database {
   client.pragma('synchronous = FULL');
   client.pragma('foreign_keys = ON');
   client.pragma('secure_delete = ON');
+  // A search reads hundreds of scattered rows, and a mapped page needs no system call.
+  client.pragma(`mmap_size = ${256 * 2 ** 20}`);
   const db = drizzle({ client });
   migrate(db, { migrationsFolder: packagePath('migrations') });
   return db;

@@ -1,6 +1,6 @@
 import { and, between, count, desc, eq, isNull, ne, or, type SQL, sql } from 'drizzle-orm';
 import type { SessionDetails, Source } from '../transcripts/types.ts';
-import { type Database, inJson, transaction } from './database.ts';
+import { type Database, inJson, prepared, transaction } from './database.ts';
 import { CORRECTION_ID } from './facts/summary-corrections.ts';
 import { deleteFactsOfSession } from './facts/write-facts.ts';
 import { inProject } from './in-project.ts';
@@ -24,8 +24,16 @@ export function findSession(db: Database, spaceKey: number, id: string): Session
     .get();
 }
 
+const byKeys = prepared((db) =>
+  db
+    .select()
+    .from(sessions)
+    .where(inJson(sessions.key, sql.placeholder('keys')))
+    .prepare(),
+);
+
 export function sessionsByKey(db: Database, keys: number[]): SessionRow[] {
-  return db.select().from(sessions).where(inJson(sessions.key, keys)).all();
+  return byKeys(db).all({ keys: JSON.stringify(keys) });
 }
 
 export function sessionsFromOrigin(db: Database, spaceKey: number, origin: string): SessionRow[] {

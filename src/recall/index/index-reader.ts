@@ -1,6 +1,7 @@
 import { type Connection, MatchQuery, type Table } from '@lancedb/lancedb';
 import type { Table as ArrowTable } from 'apache-arrow';
 import type { Range } from '../text/split-text.ts';
+import { PLACE_LENGTH } from './layout.ts';
 
 export interface PassageMatch extends Range {
   entryKey: number;
@@ -19,23 +20,17 @@ export interface SearchScope {
   limit: number;
 }
 
-const PASSAGE_COLUMNS = ['entry', 'start', 'stop', 'wording'];
 const PROBED_PARTITIONS = 32;
 
-function toMatches(rows: ArrowTable, scoreColumn: string, toScore: (value: number) => number): PassageMatch[] {
+function toMatches(rows: ArrowTable, scoreColumn?: string): PassageMatch[] {
   if (rows.numRows === 0) return [];
   const terms = rows.getChild('terms');
-  const [entry, start, stop, wording, score] = [...PASSAGE_COLUMNS, scoreColumn].map((name) =>
-    rows.getChild(name)?.toArray(),
-  );
-  return Array.from({ length: rows.numRows }, (_, row) => ({
-    entryKey: entry[row],
-    start: start[row],
-    end: stop[row],
-    wording: wording[row],
-    terms: terms?.get(row),
-    score: toScore(score[row]),
-  }));
+  const places: Uint32Array = rows.getChild('place')?.getChildAt(0)?.toArray();
+  const scores = scoreColumn && rows.getChild(scoreColumn)?.toArray();
+  return Array.from({ length: rows.numRows }, (_, row) => {
+    const [entryKey = 0, start = 0, end = 0, wording = 0] = places.subarray(row * PLACE_LENGTH);
+    return { entryKey, start, end, wording, terms: terms?.get(row), score: scores ? scores[row] : 0 };
+  });
 }
 
 /** Searches the tables that the index worker writes. Each is read at one version until `refresh`. */
@@ -64,34 +59,29 @@ export class IndexReader {
     const rows = await this.#read(table, (opened) => {
       const query = opened.query().fullTextSearch(new MatchQuery(terms.join(' '), 'terms'));
       if (filter) query.where(filter);
-      return query
-        .select([...PASSAGE_COLUMNS, 'terms', '_score'])
-        .limit(limit)
-        .toArrow();
+      return query.select(['place', 'terms', '_score']).limit(limit).toArrow();
     });
-    return rows ? toMatches(rows, '_score', (score) => score) : [];
+    return rows ? toMatches(rows, '_score') : [];
   }
 
   async matchVector(vector: Float32Array, { table, filter, limit }: SearchScope): Promise<PassageMatch[]> {
     const rows = await this.#read(table, (opened) => {
-      // The index's one-bit codes only shortlist. Refining scores the shortlist by the real vectors.
-      const query = opened.vectorSearch(vector).distanceType('dot').nprobes(PROBED_PARTITIONS).refineFactor(1);
+      const query = opened.vectorSearch(vector).column('vector').distanceType('dot').nprobes(PROBED_PARTITIONS);
       // What passes a filter may lie in any partition. Zero lifts the limit.
       if (filter) query.where(filter).maximumNprobes(0);
-      return query
-        .select([...PASSAGE_COLUMNS, '_distance'])
-        .limit(limit)
-        .toArrow();
+      return query.select(['place', '_distance']).limit(limit).toArrow();
     });
-    return rows ? toMatches(rows, '_distance', (distance) => 1 - distance) : [];
+    const matches = rows ? toMatches(rows, '_distance') : [];
+    for (const match of matches) match.score = 1 - match.score;
+    return matches;
   }
 
   /** The passages that pass the filter, in no order and with no score. */
   async scan({ table, filter, limit }: SearchScope & { filter: string }): Promise<PassageMatch[]> {
     const rows = await this.#read(table, (opened) =>
-      opened.query().where(filter).select(PASSAGE_COLUMNS).limit(limit).toArrow(),
+      opened.query().where(filter).select(['place']).limit(limit).toArrow(),
     );
-    return rows ? toMatches(rows, 'entry', () => 0) : [];
+    return rows ? toMatches(rows) : [];
   }
 
   async #read<Result>(name: string, read: (table: Table) => Promise<Result>): Promise<Result | undefined> {

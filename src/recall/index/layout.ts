@@ -5,7 +5,10 @@ import { hashJson, hashText } from '../../support/hash.ts';
 import { fold } from '../text/terms.ts';
 
 /** Raise one when its passages, terms or columns change. That stage is then rebuilt from the archive. */
-const LAYOUT = { keywords: 2, vectors: 2 };
+const LAYOUT = { keywords: 3, vectors: 3 };
+
+/** A row's entry, start, end and wording lie in one column, `place`, because a search pays for each column that it reads. */
+export const PLACE_LENGTH = 4;
 
 export function stageVersion(stage: IndexStage, manifest: ManifestFor<'embedding'>): string {
   if (stage === 'keywords') return String(LAYOUT.keywords);

@@ -1,10 +1,12 @@
 import {
+  type Data,
   Field,
   FixedSizeList,
   Float32,
   makeData,
   makeVector,
   Table,
+  Uint32,
   Utf8,
   type Vector,
   vectorFromArray,
@@ -14,7 +16,7 @@ import type { Embed } from '../../inference/embedder.ts';
 import { canRead } from '../text/can-read.ts';
 import { entryText, keywordPassages, speechPassages, withSpeaker } from '../text/passages.ts';
 import type { Range } from '../text/split-text.ts';
-import { speakerTag } from './layout.ts';
+import { PLACE_LENGTH, speakerTag } from './layout.ts';
 
 type Passage = Range & { entry: EntryRow };
 
@@ -22,14 +24,25 @@ function strings(values: string[]): Vector {
   return vectorFromArray(values, new Utf8());
 }
 
+function lists(child: Data, size: number): Vector {
+  const type = new FixedSizeList(size, new Field('item', child.type, true));
+  return makeVector(makeData({ type, length: child.length / size, child }));
+}
+
+/** Copies of a message share it. */
+function wordingOf({ hash }: EntryRow): number {
+  return Number.parseInt(hash.slice(0, 8), 16);
+}
+
 /** Where a passage lies, and what filters ask about it. Its text stays in the archive. */
 function passageColumns(passages: Passage[]): Record<string, Vector> {
+  const places = Uint32Array.from(
+    passages.flatMap(({ entry, start, end }) => [entry.key, start, end, wordingOf(entry)]),
+  );
   return {
     entry: makeVector(Uint32Array.from(passages, ({ entry }) => entry.key)),
-    start: makeVector(Uint32Array.from(passages, ({ start }) => start)),
-    stop: makeVector(Uint32Array.from(passages, ({ end }) => end)),
-    // Copies of a message share it.
-    wording: makeVector(Uint32Array.from(passages, ({ entry }) => Number.parseInt(entry.hash.slice(0, 8), 16))),
+    place: lists(makeData({ type: new Uint32(), data: places }), PLACE_LENGTH),
+    wording: makeVector(Uint32Array.from(passages, ({ entry }) => wordingOf(entry))),
     session: makeVector(Uint32Array.from(passages, ({ entry }) => entry.sessionKey)),
     created: makeVector(Float64Array.from(passages, ({ entry }) => entry.createdAt)),
     kind: strings(passages.map(({ entry }) => entry.kind)),
@@ -61,9 +74,6 @@ export async function vectorRows(
     passages.map(({ entry, text }) => withSpeaker(entry.name, text)),
     'passage',
   );
-  const type = new FixedSizeList(dimensions, new Field('item', new Float32(), true));
-  const vector = makeVector(
-    makeData({ type, length: passages.length, child: makeData({ type: new Float32(), data }) }),
-  );
+  const vector = lists(makeData({ type: new Float32(), data }), dimensions);
   return new Table({ ...passageColumns(passages), vector });
 }

@@ -24,7 +24,8 @@ export interface VectorTable {
   manifest: ManifestFor<'embedding'>;
 }
 
-const READ_CACHE_MEGABYTES = 512;
+/** Holds the indexes of about a million and a half passages. */
+const READ_CACHE_MEGABYTES = 768;
 
 /** The index of every space. It is read in this process, and written by a worker that gives way to queries. */
 export class SearchIndex {

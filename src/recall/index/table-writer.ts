@@ -4,6 +4,8 @@ import type { IndexStage } from '../../archive/schema.ts';
 
 /** Below this, scanning every vector is as quick as an index, and exact. */
 const MIN_INDEXED_VECTORS = 2000;
+/** With this many bits a dimension, the index ranks well by itself, and a search reads no real vector. */
+const CODE_BITS = 7;
 /** Partitions that were fitted to a table this many times smaller are too few, and too large. */
 const REFIT_GROWTH = 3;
 /** From this size on, a filter on these columns needs an index to be quick. */
@@ -123,7 +125,13 @@ export class TableWriter {
     const rows = await table.countRows();
     if (rows < MIN_INDEXED_VECTORS) return;
     const numPartitions = Math.ceil(Math.sqrt(rows) / 4);
-    const config = Index.ivfRq({ distanceType: 'dot', numPartitions, sampleRate: 96, maxIterations: 20 });
+    const config = Index.ivfRq({
+      distanceType: 'dot',
+      numPartitions,
+      numBits: CODE_BITS,
+      sampleRate: 96,
+      maxIterations: 20,
+    });
     await table.createIndex('vector', { config, name: `fitted_${rows}` });
   }
 }
