@@ -7,6 +7,7 @@ import type { CommonFlags } from '../flags.ts';
 import { settingsOf } from '../settings-of.ts';
 import { warn } from '../terminal/output.ts';
 import { connect, type Endpoint } from './connect.ts';
+import { shareService } from './share-service.ts';
 
 const RETRY_MS = 250;
 /** Enough to outlast a holder that is shutting down. */
@@ -18,10 +19,13 @@ export class Connection {
   readonly space: string;
   readonly remoteUrl: string | undefined;
   readonly #flags: CommonFlags;
+  readonly #isShared: boolean;
   #endpoint: Endpoint | undefined;
   #client: Client | undefined;
 
-  constructor(flags: CommonFlags) {
+  /** With `shared` this process never holds the folder: when nobody does, a background service is started. */
+  constructor(flags: CommonFlags, { shared = false } = {}) {
+    this.#isShared = shared;
     this.#flags = flags;
     this.settings = settingsOf(flags);
     this.space = flags.space ?? (process.env.THREADKEEP_SPACE || 'default');
@@ -38,7 +42,8 @@ export class Connection {
   async call<Reply>(request: (client: Client) => Promise<Reply>): Promise<Reply> {
     for (let retries = 0; ; retries++) {
       try {
-        this.#client ??= await this.#open();
+        // Over hours the holder changes, and its old port may come to serve another folder.
+        if (!this.#client || this.#isShared) this.#client = await this.#open();
         return await request(this.#client);
       } catch (error) {
         const holderLeft = error instanceof ThreadkeepError && error.status === 0 && this.serviceUrl && !this.remoteUrl;
@@ -53,8 +58,13 @@ export class Connection {
     await this.#endpoint?.close?.();
   }
 
+  async #findEndpoint(): Promise<Endpoint> {
+    if (this.remoteUrl !== undefined) return { url: this.remoteUrl };
+    return this.#isShared ? { url: await shareService(this.settings) } : connect(this.settings);
+  }
+
   async #open(): Promise<Client> {
-    this.#endpoint = this.remoteUrl === undefined ? await connect(this.settings) : { url: this.remoteUrl };
+    this.#endpoint = await this.#findEndpoint();
     const client = createClient({ url: this.#endpoint.url, space: this.space, apiKey: this.settings.apiKey });
     if (this.serviceUrl) await this.#checkFlags(client);
     return client;

@@ -1,0 +1,44 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { ThreadkeepError } from '../../../client/index.ts';
+import type { AgentFlags } from '../../service/agent-flags.ts';
+import { Connection } from '../../service/connection.ts';
+import { archive } from './archive.ts';
+import { handOver } from './hand-over.ts';
+import { type HookEvent, START_SECONDS } from './hook-event.ts';
+import { startContext } from './start-context.ts';
+
+/** After this, the brief is made from what the archive already holds. */
+const ARCHIVE_MS = START_SECONDS * 500;
+
+/** The project's last session may have crashed, or its end hook may still be at work, as after /clear. */
+function previousTranscript({ transcript }: HookEvent): string | undefined {
+  const folder = dirname(transcript);
+  const paths = (existsSync(folder) ? readdirSync(folder) : []).map((name) => join(folder, name));
+  return paths
+    .filter((path) => path.endsWith('.jsonl') && path !== transcript)
+    .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.time - a.time)[0]?.path;
+}
+
+/** What Claude Code is to be told as a session starts. Empty when there is nothing. */
+export async function sessionStart(event: HookEvent, flags: AgentFlags): Promise<string> {
+  const { sessionId, project, continues } = event;
+  const connection = new Connection(flags, { shared: true });
+  const transcript = continues ? event.transcript : previousTranscript(event);
+  if (transcript) {
+    // A transcript that cannot be read is no reason to withhold the brief.
+    const archived = archive(connection, transcript).catch(() => {});
+    const isLate = await Promise.race([archived, setTimeout(ARCHIVE_MS, true)]);
+    if (isLate) handOver({ event: { ...event, transcript }, flags });
+  }
+  return connection.call(async (client) => {
+    try {
+      return await startContext(client, continues ? { sessionId } : { project });
+    } catch (error) {
+      if (!continues || !(error instanceof ThreadkeepError) || error.status !== 404) throw error;
+      return startContext(client, { project });
+    }
+  });
+}

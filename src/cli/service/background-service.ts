@@ -1,0 +1,52 @@
+// The service that `threadkeep mcp` and the hooks start when none runs. It belongs to none of them.
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { DataFolder, FolderInUse } from '../../app/data-folder.ts';
+import { createClient } from '../../client/index.ts';
+import { messageOf } from '../../support/problem.ts';
+import { markerPath } from './background-files.ts';
+import { detachedInput } from './detached.ts';
+import type { BackgroundInput } from './share-service.ts';
+import { stopSignal } from './stop-signal.ts';
+import { untilUnused } from './until-unused.ts';
+import { whenFolderIsFree } from './when-folder-is-free.ts';
+
+/** Those who look whether the folder is held hold it for an instant. */
+const isGlance = (waitedMs: number): boolean => waitedMs < 200;
+
+async function run({ settings, idleMs }: BackgroundInput): Promise<void> {
+  const { data, apiKey } = settings;
+  // Held while the service's modules load, so that rivals give up without loading them too.
+  const claim = await whenFolderIsFree(() => new DataFolder(data), isGlance);
+  const { startService } = await import('../../http/start-service.ts');
+  claim.release();
+  // Any free port: the configured one may be taken, and must stay free for `threadkeep serve`.
+  const service = await whenFolderIsFree(
+    () => startService({ ...settings, host: '127.0.0.1', port: 0 }, { passive: true }),
+    isGlance,
+  );
+  const marker = markerPath(data);
+  try {
+    const { url } = service;
+    writeFileSync(marker, url);
+    const spaces = async () => (await createClient({ url, apiKey }).status()).spaces;
+    const work = async (): Promise<void> => {
+      for (const { space } of await spaces()) await createClient({ url, apiKey, space }).resumeIndexing();
+      await untilUnused({
+        idleMs,
+        isDismissed: () => !existsSync(marker),
+        backlog: async () => (await spaces()).reduce((sum, { backlog }) => sum + backlog.keywords + backlog.vectors, 0),
+      });
+    };
+    await Promise.race([work(), stopSignal()]);
+  } finally {
+    rmSync(marker, { force: true });
+    await service.close();
+  }
+}
+
+await run(detachedInput()).catch((error: unknown) => {
+  if (error instanceof FolderInUse) return;
+  console.error(messageOf(error).replaceAll('\n', ' '));
+  process.exitCode = 1;
+});
+process.exit();

@@ -1,0 +1,13 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { idSchema } from '../../app/schemas/common.ts';
+
+export const sessionIdInput = idSchema.optional();
+export const projectInput = z.string().min(1).max(4096).optional();
+
+/** A relative path means nothing to the service, so it is resolved against the agent's folder. */
+export function projectOf(given: string | undefined, own: string | undefined): string | undefined {
+  if (given === undefined || !/^\.\.?(?:[\\/]|$)/.test(given)) return given;
+  if (own === undefined) throw new Error('project: your folder is not known here. Give its whole path.');
+  return resolve(own, given);
+}
