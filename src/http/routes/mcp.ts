@@ -29,6 +29,7 @@ function fetchAsCaller(router: OpenAPIHono, c: Context): typeof fetch {
       const value = c.req.header(name);
       if (value !== undefined) request.headers.set(name, value);
     }
+    if (typeof init?.body === 'string') request.headers.set('content-length', `${Buffer.byteLength(init.body)}`);
     // The router does not stop for a signal, but its caller must be able to.
     const { signal } = request;
     signal.throwIfAborted();
