@@ -1,14 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { z } from 'zod';
 import { settingChangesSchema } from '../context/settings.ts';
 import { messageOf, Problem } from '../support/problem.ts';
-import { timeZoneSchema } from './schemas/common.ts';
+import { spaceNameSchema, timeZoneSchema } from './schemas/common.ts';
 
 const folders = envPaths('threadkeep', { suffix: '' });
 const toggle = z.union([z.boolean(), z.stringbool()], { error: 'Expected true or false' });
 const httpUrl = z.url({ protocol: /^https?$/, error: 'Expected a URL that starts with http:// or https://' });
+const paths = z.array(z.string().min(1), { error: 'Expected a list of paths' });
 const tokenCount = z.coerce.number().int().min(1);
 
 const settingsSchema = z.strictObject({
@@ -23,6 +25,9 @@ const settingsSchema = z.strictObject({
   modelDir: z.string().min(1).default(join(folders.cache, 'models')),
   maskSecrets: toggle.default(true),
   timeZone: timeZoneSchema.default(Intl.DateTimeFormat().resolvedOptions().timeZone),
+  watch: z.union([toggle, paths], { error: 'Expected true, false or a list of paths' }).default(false),
+  watchSpace: spaceNameSchema.default('default'),
+  exclude: paths.default([]),
   openaiUpstream: httpUrl.optional(),
   anthropicUpstream: httpUrl.optional(),
   proxyWindow: tokenCount.optional(),
@@ -54,6 +59,19 @@ function readConfig(path: string): Record<string, unknown> {
   }
 }
 
+/** A variable lists paths as `PATH` does. A project may also go by its bare name, which is no path to resolve. */
+function pathList(name: 'watch' | 'exclude', value: unknown, base: string): unknown {
+  if (name === 'watch' && toggle.safeParse(value).success) return value;
+  const list = typeof value === 'string' ? value.split(delimiter).filter(Boolean) : value;
+  if (!Array.isArray(list)) return value;
+  return list.map((item: unknown) => {
+    if (typeof item !== 'string' || item.trim() === '') return item;
+    const path = item.trim().replace(/^~(?=$|[\\/])/, homedir);
+    const isName = name === 'exclude' && /^(?!\.\.?[\\/]?$)[^\\/]+[\\/]?$/.test(path);
+    return isName ? path : resolve(base, path);
+  });
+}
+
 /** Flags win over `THREADKEEP_*` variables, and those over the config file. */
 export function loadSettings(flags: SettingFlags = {}, env: NodeJS.ProcessEnv = process.env): Settings {
   const named = flags.config ?? env.THREADKEEP_CONFIG;
@@ -65,8 +83,12 @@ export function loadSettings(flags: SettingFlags = {}, env: NodeJS.ProcessEnv = 
     if (override !== undefined) origins.set(name, flags[name] === undefined ? variableOf(name) : 'the command line');
     const value = override ?? values[name];
     const isPath = typeof value === 'string' && (name === 'data' || name === 'modelDir' || value.endsWith('.json'));
-    values[name] = isPath && value ? resolve(origins.has(name) ? '.' : dirname(configPath), value) : value;
+    const base = origins.has(name) ? '.' : dirname(configPath);
+    if (name === 'watch' || name === 'exclude') values[name] = pathList(name, value, base);
+    else values[name] = isPath && value ? resolve(base, value) : value;
   }
+  // What is watched goes where the commands look.
+  values.watchSpace ??= env.THREADKEEP_SPACE || undefined;
   const parsed = settingsSchema.safeParse(values);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(

@@ -30,6 +30,9 @@ export function addCommands(program: Command): void {
       .description('run the HTTP service')
       .option('--port <n>', 'the port, or 0 for any free one (default: 7437)')
       .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
+      .option('--watch [path...]', "archive files as they change (default: your agents' own folders)")
+      .option('--watch-space <name>', 'the space for what is watched (default: THREADKEEP_SPACE, or "default")')
+      .option('--exclude <project...>', `store no file of this: ${PROJECT}`)
       .option(...NO_MASK),
   ).action(async (flags) => (await import('./commands/serve.ts')).serve(flags));
 

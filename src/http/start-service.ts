@@ -4,12 +4,13 @@ import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
 import { type AppHooks, openApp } from '../app/app.ts';
 import type { Settings } from '../app/settings.ts';
+import { startSync } from '../app/sync/live-sync.ts';
 import { messageOf, Problem } from '../support/problem.ts';
 import { isLoopback } from './access.ts';
 import { createRouter } from './router.ts';
 
 export interface ServiceOptions extends AppHooks {
-  /** Leave the indexing backlog alone, and load the model only when a query needs it. For a short command. */
+  /** Watch no files, leave the indexing backlog alone, and load the model only when a query needs it. For a short command. */
   passive?: boolean;
 }
 
@@ -47,6 +48,7 @@ export async function startService(settings: Settings, options: ServiceOptions =
     throw new Problem(409, `Cannot listen on ${host}:${port} (${messageOf(error)}). Choose another --port or --host.`);
   }
   const url = urlOf(server.address() as AddressInfo);
+  const sync = options.passive ? undefined : startSync(app);
   app.folder.announce(url);
   return {
     url,
@@ -56,6 +58,7 @@ export async function startService(settings: Settings, options: ServiceOptions =
       await once(server.close(), 'close');
       clearInterval(sweep);
       clearTimeout(deadline);
+      await sync?.close();
       await app.close();
     },
   };

@@ -12,7 +12,7 @@ export interface DiscoveredSource {
 /** A path below a place's folder, one pattern a level. Matching level by level keeps the walk out of workspaces. */
 type Layout = RegExp[];
 
-interface Place {
+export interface Place {
   agent: string;
   folder: string;
   layouts: Layout[];
@@ -41,7 +41,7 @@ const OPENCLAW = [
   ...nested([/^workspace/, /^memory$/], 2, NOTE),
 ];
 
-function placesOf(env: NodeJS.ProcessEnv, home: string): Place[] {
+export function placesOf(env: NodeJS.ProcessEnv, home: string): Place[] {
   const folder = (variable: string, ...fallback: string[]): string =>
     resolve(env[variable]?.replace(/^~(?=$|[\\/])/, () => home) || join(...fallback));
   const claude = folder('CLAUDE_CONFIG_DIR', home, '.claude');
@@ -61,6 +61,15 @@ function placesOf(env: NodeJS.ProcessEnv, home: string): Place[] {
     ...[...openClaw].map((root) => ({ agent: 'openclaw', folder: root, layouts: OPENCLAW })),
     { agent: 'gemini-cli', folder: join(folder('GEMINI_CLI_HOME', home), '.gemini', 'tmp'), layouts: GEMINI_CLI },
   ];
+}
+
+/** Whether a path below a place, given level by level, is one of its files or a folder on the way to one. */
+export function fitsPlace({ layouts }: Place, levels: string[], isFolder: boolean): boolean {
+  return layouts.some(
+    (layout) =>
+      (isFolder ? levels.length < layout.length : levels.length === layout.length) &&
+      levels.every((name, depth) => layout[depth]?.test(name)),
+  );
 }
 
 /** `seen` holds the files found so far: OpenClaw leaves its old folder behind as a link to the new one. */

@@ -19,8 +19,12 @@ export type ImportStep =
 /** How much of a session without an id is held back to recognise it by. */
 const OPENING_BYTES = 32 * 2 ** 20;
 
+export function noteId(origin: string): string {
+  return `note-${hashText(origin).slice(0, 12)}`;
+}
+
 function* noteEvents({ text, title, createdAt }: Note, origin: string): Generator<TranscriptEvent> {
-  const id = `note-${hashText(origin || text).slice(0, 12)}`;
+  const id = noteId(origin || text);
   yield { type: 'session', session: { id, source: 'notes', title, createdAt, rewritten: true } };
   for (const content of noteSections(text)) yield { type: 'message', message: { role: 'user', content, createdAt } };
 }

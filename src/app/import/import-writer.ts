@@ -1,20 +1,38 @@
 import { type Database, transaction } from '../../archive/database.ts';
 import type { EncodedMessage } from '../../archive/encode-message.ts';
 import { identifySession } from '../../archive/identify-session.ts';
+import type { SessionRow } from '../../archive/schema.ts';
 import { SessionWriter } from '../../archive/session-writer.ts';
 import { createSession, findSession, updateSession } from '../../archive/sessions.ts';
 import { saveSummary } from '../../archive/summaries.ts';
 import { Problem } from '../../support/problem.ts';
-import type { SessionDetails, Summary } from '../../transcripts/types.ts';
+import type { Session, SessionDetails, Summary } from '../../transcripts/types.ts';
 import { limits } from '../limits.ts';
 import type { ImportResult } from '../schemas/imports.ts';
+import type { ExclusionTest } from './exclusions.ts';
 import type { ImportStep } from './import-steps.ts';
+
+/** Takes part in an import, inside its transactions. */
+export interface ImportObserver {
+  /** False leaves the session out. */
+  admits(session: Session & { id: string }, stored: SessionRow | undefined): boolean;
+  aroundMessages(session: SessionRow, messages: EncodedMessage[], write: () => void): void;
+  aroundSummary(session: SessionRow, summary: Summary, write: () => void): void;
+}
+
+export interface ImportOptions {
+  /** For sessions that name none. */
+  project?: string;
+  isExcluded: ExclusionTest;
+  observer?: ImportObserver;
+}
 
 interface OpenSession {
   start: Extract<ImportStep, { type: 'session' }>;
   details: SessionDetails;
   /** Made by the first message or summary, so that an empty session is not stored. */
   writer?: SessionWriter;
+  isLeftOut?: boolean;
   /** A message that seems to be gone may only have been unreadable. */
   isDamaged?: boolean;
 }
@@ -23,15 +41,15 @@ interface OpenSession {
 export class ImportWriter {
   readonly #db: Database;
   readonly #spaceKey: () => number;
-  readonly #defaults: SessionDetails;
+  readonly #options: ImportOptions;
   readonly #result: ImportResult = { sessions: 0, messages: 0, summaries: 0, warnings: [] };
   #unlistedWarnings = 0;
   #open?: OpenSession;
 
-  constructor(db: Database, spaceKey: () => number, defaults: SessionDetails) {
+  constructor(db: Database, spaceKey: () => number, options: ImportOptions) {
     this.#db = db;
     this.#spaceKey = spaceKey;
-    this.#defaults = defaults;
+    this.#options = options;
   }
 
   write(steps: ImportStep[]): void {
@@ -65,18 +83,28 @@ export class ImportWriter {
       this.#closeSession();
       this.#open = {
         start: step,
-        details: { ...step.session, project: step.session.project ?? this.#defaults.project },
+        details: { ...step.session, project: step.session.project ?? this.#options.project },
       };
     } else if (step.type === 'warning') {
       if (open) open.isDamaged = true;
       this.#warn(step.message);
     } else if (open && step.type === 'details') {
       Object.assign(open.details, Object.fromEntries(Object.entries(step.details).filter(([, value]) => value)));
-    } else if (open && step.type === 'summary') this.#writeSummary(this.#writerOf(open), step.summary);
+    } else if (open && step.type === 'summary') {
+      const writer = this.#writerOf(open);
+      if (!writer) return;
+      const write = (): void => this.#writeSummary(writer, step.summary);
+      if (this.#options.observer) this.#options.observer.aroundSummary(writer.session, step.summary, write);
+      else write();
+    }
   }
 
   #writeMessages(messages: EncodedMessage[]): void {
-    if (this.#open && messages.length > 0) this.#writerOf(this.#open).write(messages);
+    const writer = this.#open && messages.length > 0 && this.#writerOf(this.#open);
+    if (!writer) return;
+    const write = (): void => writer.write(messages);
+    if (this.#options.observer) this.#options.observer.aroundMessages(writer.session, messages, write);
+    else write();
   }
 
   #writeSummary({ session, lastLiveKey }: SessionWriter, summary: Summary): void {
@@ -93,12 +121,17 @@ export class ImportWriter {
     }
   }
 
-  #writerOf(open: OpenSession): SessionWriter {
-    if (open.writer) return open.writer;
+  #writerOf(open: OpenSession): SessionWriter | undefined {
+    if (open.writer || open.isLeftOut) return open.writer;
     const { session, origin, opening = { hashes: [], openingLength: 1 } } = open.start;
     const spaceKey = this.#spaceKey();
     const id = session.id ?? identifySession(this.#db, spaceKey, { source: session.source, origin, ...opening });
     const stored = findSession(this.#db, spaceKey, id);
+    const described = { ...session, id, project: open.details.project ?? stored?.project ?? undefined };
+    const isExcluded = this.#options.isExcluded(described, origin);
+    if (isExcluded) this.#warn(`${origin || id}: its project is excluded, so it was not stored`);
+    open.isLeftOut = isExcluded || this.#options.observer?.admits(described, stored) === false;
+    if (open.isLeftOut) return undefined;
     if (!stored) this.#result.sessions++;
     const row = stored ?? createSession(this.#db, spaceKey, { ...session, ...open.details, id });
     if (!stored) updateSession(this.#db, row.key, { ...open.details, origin: origin || undefined });

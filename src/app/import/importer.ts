@@ -7,9 +7,10 @@ import { Problem } from '../../support/problem.ts';
 import { WorkerProcess } from '../../support/worker-process.ts';
 import { limits } from '../limits.ts';
 import type { ImportQuery, ImportResult } from '../schemas/imports.ts';
-import { type Store, spaceForWriting } from '../store.ts';
+import type { Store } from '../store.ts';
+import { exclusionTest } from './exclusions.ts';
 import type { ImportProgress, ImportWorkerApi } from './import-worker.ts';
-import { ImportWriter } from './import-writer.ts';
+import { storeImport } from './store-import.ts';
 
 async function* withinUploadLimit(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   let bytes = 0;
@@ -59,24 +60,12 @@ export class Importer {
   }
 
   async #read(space: string, path: string, query: ImportQuery): Promise<ImportResult> {
-    const { db, index, settings } = this.#store;
+    const { settings } = this.#store;
     const { name, project, notes = true, timeZone = settings.timeZone } = query;
-    let spaceKey: number | undefined;
-    const writer = new ImportWriter(db, () => (spaceKey ??= spaceForWriting(this.#store, space)), { project });
     try {
       await this.#worker.call('start', { path, name, timeZone, notes, maskSecrets: settings.maskSecrets });
-      for (let steps = await this.#worker.call('next', path); steps; ) {
-        // The worker reads on while this batch is stored.
-        const next = this.#worker.call('next', path);
-        next.catch(() => {});
-        await index.searches.giveWay();
-        writer.write(steps);
-        if (spaceKey) index.wake(spaceKey);
-        steps = await next;
-      }
-      const result = writer.finish();
-      if (spaceKey) index.wake(spaceKey);
-      return result;
+      const options = { project, isExcluded: exclusionTest(settings.exclude) };
+      return await storeImport(this.#store, space, options, () => this.#worker.call('next', path));
     } finally {
       this.#listeners.delete(path);
       await this.#worker.call('end', path).catch(() => {});

@@ -8,7 +8,7 @@ import type { SourceFile } from './source-file.ts';
 import { limitUnpacking } from './unpack-limit.ts';
 import { zipFiles } from './zip-files.ts';
 
-type Container = 'zip' | 'openclaw-store';
+export type Container = 'zip' | 'openclaw-store';
 
 /** First bytes, in hex. */
 const SIGNATURES: [RegExp, Container | Compression][] = [
@@ -18,7 +18,7 @@ const SIGNATURES: [RegExp, Container | Compression][] = [
   [/^(?:28b52ffd|5.2a4d18)/, 'zstd'],
 ];
 
-async function kindOf(path: string): Promise<Container | Compression | undefined> {
+export async function kindOf(path: string): Promise<Container | Compression | undefined> {
   const head = (await buffer(createReadStream(path, { end: 15 }))).toString('hex');
   return SIGNATURES.find(([signature]) => signature.test(head))?.[1];
 }

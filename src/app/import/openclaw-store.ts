@@ -1,7 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { Problem } from '../../support/problem.ts';
+import type { Line } from '../../transcripts/input/lines.ts';
 import type { TranscriptFile } from '../../transcripts/input/transcript-file.ts';
+import { LOG_START } from '../../transcripts/tails/growing-log.ts';
 import { damaged } from './damaged.ts';
 import { nameInside, type SourceFile } from './source-file.ts';
 
@@ -18,24 +20,28 @@ interface StoredEvent {
   createdAt: number | string | null;
 }
 
-function listSessions(db: Database.Database): StoredSession[] {
+export function checkStore(db: Database.Database): void {
   const columns = db.prepare("SELECT name FROM pragma_table_info('transcript_events')").pluck().all();
   if (!['session_id', 'seq', 'event_json', 'created_at'].every((name) => columns.includes(name))) {
     throw new Problem(422, 'This SQLite database is not an OpenClaw session store (openclaw-agent.sqlite).');
   }
+}
+
+function listSessions(db: Database.Database): StoredSession[] {
+  checkStore(db);
   const query = 'SELECT session_id AS id, count(*) AS events FROM transcript_events GROUP BY 1';
   return db.prepare<[], StoredSession>(query).all();
 }
 
 /** A page at a time, so that a large session is never in memory at once. */
-function readPage(db: Database.Database, session: StoredSession, afterSeq: number): StoredEvent[] {
+function readPage(db: Database.Database, id: string, afterSeq: number): StoredEvent[] {
   const query = db.prepare<[string, number], StoredEvent>(
     `SELECT seq, CAST(event_json AS TEXT) AS json, created_at AS createdAt FROM transcript_events
      WHERE session_id = ? AND seq > ? ORDER BY seq`,
   );
   const page: StoredEvent[] = [];
   let size = 0;
-  for (const event of query.iterate(session.id, afterSeq)) {
+  for (const event of query.iterate(id, afterSeq)) {
     page.push(event);
     size += event.json.length;
     if (size >= PAGE_BYTES) break;
@@ -47,34 +53,41 @@ function missingHeader(db: Database.Database, id: string, first: StoredEvent): s
   const typeOf = db.prepare("SELECT CASE WHEN json_valid(:json) THEN :json ->> 'type' END").pluck();
   if (typeOf.get({ json: first.json }) === 'session') return '';
   const timestamp = first.createdAt === null ? undefined : new Date(first.createdAt);
-  return `${JSON.stringify({ type: 'session', version: 3, id, timestamp })}\n`;
+  return JSON.stringify({ type: 'session', version: 3, id, timestamp });
 }
 
-async function* readSession(
-  db: Database.Database,
-  session: StoredSession,
-  onRead: (events: number) => void,
-): AsyncGenerator<Uint8Array> {
-  let read = 0;
-  let afterSeq = Number.NEGATIVE_INFINITY;
+/** A session's lines from a row on. A line's place is its row's `seq`. */
+export async function* sessionLines(db: Database.Database, id: string, from: number): AsyncGenerator<Line> {
+  let afterSeq = from === LOG_START ? Number.NEGATIVE_INFINITY : from - 1;
+  let number = 1;
   try {
     for (;;) {
-      const page = readPage(db, session, afterSeq);
+      const page = readPage(db, id, afterSeq);
       const [first] = page;
       if (!first) return;
-      let text = read === 0 ? missingHeader(db, session.id, first) : '';
+      const header = number === 1 && from === LOG_START && missingHeader(db, id, first);
+      if (header) yield { number: number++, at: LOG_START, text: header };
       for (const { seq, json } of page) {
-        text += `${json.replaceAll('\n', ' ')}\n`;
+        yield { number: number++, at: seq, text: json.replaceAll('\n', ' ') };
         afterSeq = seq;
       }
-      read += page.length;
-      onRead(read);
-      yield Buffer.from(text);
       // SQLite is synchronous: let other work run between pages.
       await setImmediate();
     }
   } catch (error) {
     throw damaged('SQLite database', error);
+  }
+}
+
+export async function* readSession(
+  db: Database.Database,
+  id: string,
+  onRead?: (events: number) => void,
+): AsyncGenerator<Uint8Array> {
+  let read = 0;
+  for await (const line of sessionLines(db, id, LOG_START)) {
+    if (line.at !== LOG_START) onRead?.(++read);
+    if (line.damage === undefined) yield Buffer.from(`${line.text}\n`);
   }
 }
 
@@ -88,7 +101,7 @@ function* sessionFiles(db: Database.Database, source: SourceFile): Generator<Tra
     yield {
       name: nameInside(source, `${session.id}.jsonl`),
       timeZone: source.timeZone,
-      open: () => readSession(db, session, (events) => source.onProgress((offset + events) / total)),
+      open: () => readSession(db, session.id, (events) => source.onProgress((offset + events) / total)),
     };
   }
 }

@@ -21,3 +21,7 @@ export function isAgentSideFile(path: string): boolean {
   const name = basename(path);
   return SIDE_FILES.some((pattern) => pattern.test(name)) || /[\\/][\da-f-]{36}[\\/]tool-results[\\/]/.test(path);
 }
+
+export const SKIPPED_FOLDERS = new Set(['.git', 'node_modules']);
+/** OpenClaw renames a finished session to `.jsonl.reset.<time>` or `.jsonl.deleted.<time>`. */
+export const MAY_BE_TRANSCRIPT = /\.(?:jsonl(?:\..+)?|ndjson|json|traj|md|markdown|zip|gz|zst|sqlite)$/i;

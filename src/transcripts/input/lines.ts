@@ -3,30 +3,33 @@ import type { TranscriptFile } from './transcript-file.ts';
 export const MAX_LINE_BYTES = 128 * 2 ** 20;
 const LINE_FEED = 0x0a;
 
-export type Line = { number: number; text: string; damage?: undefined } | { number: number; damage: string };
+/** `at` is where it starts: in a file, the offset of its first byte. */
+export type Line = { number: number; at: number } & ({ text: string; damage?: undefined } | { damage: string });
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-function decodeLine(pieces: Uint8Array[], size: number, number: number, maxBytes: number): Line {
-  if (size > maxBytes) return { number, damage: `is longer than ${maxBytes / 2 ** 20} MB` };
+function decodeLine(pieces: Uint8Array[], size: number, place: Pick<Line, 'number' | 'at'>, maxBytes: number): Line {
+  if (size > maxBytes) return { ...place, damage: `is longer than ${maxBytes / 2 ** 20} MB` };
   try {
     const text = utf8.decode(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces));
-    return { number, text: text.endsWith('\r') ? text.slice(0, -1) : text };
+    return { ...place, text: text.endsWith('\r') ? text.slice(0, -1) : text };
   } catch {
-    return { number, damage: 'is not UTF-8 text' };
+    return { ...place, damage: 'is not UTF-8 text' };
   }
 }
 
 /** Splits on line feeds only: `readline` would also split on U+2028, which is legal inside a JSON string. */
-export async function* readLines(file: TranscriptFile, maxBytes = MAX_LINE_BYTES): AsyncGenerator<Line> {
+export async function* readLines(file: Pick<TranscriptFile, 'open'>, maxBytes = MAX_LINE_BYTES): AsyncGenerator<Line> {
   let pieces: Uint8Array[] = [];
   let size = 0;
   let number = 1;
+  let at = 0;
   for await (const chunk of file.open()) {
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
       pieces.push(chunk.subarray(start, end));
-      yield decodeLine(pieces, size + end - start, number++, maxBytes);
+      yield decodeLine(pieces, size + end - start, { number: number++, at }, maxBytes);
+      at += size + end - start + 1;
       pieces = [];
       size = 0;
       start = end + 1;
@@ -34,5 +37,5 @@ export async function* readLines(file: TranscriptFile, maxBytes = MAX_LINE_BYTES
     size += chunk.length - start;
     if (size <= maxBytes) pieces.push(chunk.subarray(start));
   }
-  if (size > 0) yield decodeLine(pieces, size, number, maxBytes);
+  if (size > 0) yield decodeLine(pieces, size, { number, at }, maxBytes);
 }

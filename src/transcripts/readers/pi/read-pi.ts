@@ -2,12 +2,11 @@ import { hashJson } from '../../../support/hash.ts';
 import type { FileTimes } from '../../input/file-times.ts';
 import { asObject, asString, type JsonObject } from '../../input/json.ts';
 import type { TranscriptFile } from '../../input/transcript-file.ts';
-import type { Session, TranscriptEvent } from '../../types.ts';
+import type { Session, Source, TranscriptEvent } from '../../types.ts';
 import { speechOf, textOf, textParts } from '../agent-logs/parts.ts';
 import { Passes } from '../agent-logs/passes.ts';
 import { Timeline } from '../agent-logs/timeline.ts';
 import { UnknownTypes } from '../agent-logs/unknown-types.ts';
-import type { Reader } from '../reader.ts';
 import { EntryTree } from './entry-tree.ts';
 import { showsOpenClaw } from './openclaw-text.ts';
 import { draftOf, RELAYED } from './pi-message.ts';
@@ -50,10 +49,11 @@ function describe(session: Session, record: JsonObject, times: FileTimes): void 
   session.parentId = parentFile?.at(-1)?.replace(/^\d{4}-[\dTZ-]+_|\.jsonl.*$/gs, '');
 }
 
-export const readPi: Reader = async function* (file: TranscriptFile): AsyncGenerator<TranscriptEvent> {
+/** `known` is what earlier lines showed the source to be, when the file is only the end of a log. */
+export async function* readPi(file: TranscriptFile, known: Source = 'pi'): AsyncGenerator<TranscriptEvent> {
   const passes = new Passes(file);
   const tree = new EntryTree();
-  const session: Session = { source: OPENCLAW_PATH.test(file.name) ? 'openclaw' : 'pi' };
+  const session: Session = { source: OPENCLAW_PATH.test(file.name) ? 'openclaw' : known };
   await passes.first((entry) => {
     describe(session, entry.record, passes.times);
     tree.add(entry);
@@ -90,4 +90,4 @@ export const readPi: Reader = async function* (file: TranscriptFile): AsyncGener
   }
   yield* passes.warnings();
   yield* unknown.warning();
-};
+}

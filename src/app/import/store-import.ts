@@ -1,0 +1,28 @@
+import type { ImportResult } from '../schemas/imports.ts';
+import { type Store, spaceForWriting } from '../store.ts';
+import type { ImportStep } from './import-steps.ts';
+import { type ImportOptions, ImportWriter } from './import-writer.ts';
+
+/** Stores the batches that a worker reads. */
+export async function storeImport(
+  store: Store,
+  space: string,
+  options: ImportOptions,
+  nextBatch: () => Promise<ImportStep[] | undefined>,
+): Promise<ImportResult> {
+  const { db, index } = store;
+  let spaceKey: number | undefined;
+  const writer = new ImportWriter(db, () => (spaceKey ??= spaceForWriting(store, space)), options);
+  for (let steps = await nextBatch(); steps; ) {
+    // The worker reads on while this batch is stored.
+    const next = nextBatch();
+    next.catch(() => {});
+    await index.searches.giveWay();
+    writer.write(steps);
+    if (spaceKey) index.wake(spaceKey);
+    steps = await next;
+  }
+  const result = writer.finish();
+  if (spaceKey) index.wake(spaceKey);
+  return result;
+}

@@ -1,0 +1,51 @@
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import { entries } from '../schema.ts';
+
+// Spaces go by name here, since looking at a file that stores nothing must not create one.
+
+/** How far a watched file has been read. It holds nothing that was said. */
+export const syncedFiles = sqliteTable(
+  'synced_files',
+  {
+    key: integer('key').primaryKey({ autoIncrement: true }),
+    space: text('space').notNull(),
+    pathHash: text('path_hash').notNull(),
+    /** Null for a file of an excluded project. */
+    path: text('path'),
+    /** Its inode, size and time when it was last read to its end. Empty until then. */
+    stamp: text('stamp').notNull(),
+    /** A hash of the exclusions that left out some of it. */
+    excludedBy: text('excluded_by'),
+    /** JSON: where a log ended, and where to take it up. */
+    progress: text('progress'),
+    /** Why it was refused, or what was skipped in it. */
+    problem: text('problem'),
+  },
+  (table) => [
+    uniqueIndex('synced_files_path').on(table.space, table.pathHash),
+    index('synced_files_stamp').on(table.space, table.stamp),
+  ],
+);
+
+/** Entries that only this growing log has told of. Its later lines may complete them, or show them to be copies. */
+export const syncedEntries = sqliteTable(
+  'synced_entries',
+  {
+    entryKey: integer('entry_key')
+      .primaryKey()
+      .references(() => entries.key, { onDelete: 'cascade' }),
+    fileKey: integer('file_key')
+      .notNull()
+      .references(() => syncedFiles.key, { onDelete: 'cascade' }),
+  },
+  (table) => [index('synced_entries_file').on(table.fileKey)],
+);
+
+/** The sessions that watching has stored. One that is here but not in the archive was deleted, and must stay so. */
+export const syncedSessions = sqliteTable(
+  'synced_sessions',
+  { space: text('space').notNull(), idHash: text('id_hash').notNull() },
+  (table) => [primaryKey({ columns: [table.space, table.idHash] })],
+);
+
+export type SyncedFile = typeof syncedFiles.$inferSelect;

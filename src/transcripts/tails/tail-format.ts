@@ -1,0 +1,26 @@
+import type { JsonObject } from '../input/json.ts';
+import type { TranscriptFile } from '../input/transcript-file.ts';
+import type { Source, TranscriptEvent } from '../types.ts';
+
+/** By what they settle, the places of earlier lines that a reader needs to make sense of later ones. */
+export type Carried = Map<string, number>;
+
+/** What it takes to read the end of a log with the format's ordinary reader. */
+export interface TailFormat {
+  read(file: TranscriptFile, source: Source): AsyncIterable<TranscriptEvent>;
+  /** Gives a function that is shown each record in turn. It updates `carried`, and says whether a tail may start there. */
+  follow(carried: Carried): (record: JsonObject, at: number) => boolean;
+  /** Whether these records may change, or depend on, lines before them. `carried` has the records that were carried. */
+  reachesBack(tail: JsonObject[], carried: JsonObject[]): boolean;
+}
+
+/** Whether a record after the first is a new root, or hangs from one that is not among these. */
+export function leavesTree(records: JsonObject[], idField: string, parentField: string): boolean {
+  const ids = new Set<unknown>();
+  return records.some((record, index) => {
+    const parent = record[parentField];
+    const isOutside = index > 0 && parent !== undefined && (typeof parent !== 'string' || !ids.has(parent));
+    ids.add(record[idField]);
+    return isOutside;
+  });
+}
