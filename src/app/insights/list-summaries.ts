@@ -1,0 +1,28 @@
+import { findAudit } from '../../archive/audits/audits.ts';
+import { spaceSummaries } from '../../archive/insights/space-summaries.ts';
+import { findSpace } from '../../archive/spaces.ts';
+import { obstacleTo, summaryAt } from '../audit/audit-stored-summary.ts';
+import { decodeCursor, encodeCursor } from '../cursor.ts';
+import { isoTime } from '../present.ts';
+import type { SummaryList } from '../schemas/insights.ts';
+import type { PageQuery } from '../schemas/sessions.ts';
+import type { Store } from '../store.ts';
+
+/** Every summary of a space, audited or not. */
+export function getSummaries(store: Store, space: string, { limit, cursor }: PageQuery): SummaryList {
+  const { db } = store;
+  const places = spaceSummaries(db, findSpace(db, space) ?? 0, { limit: limit + 1, after: decodeCursor(cursor, 2) });
+  const last = places.length > limit ? places[limit - 1] : undefined;
+  return {
+    summaries: places.slice(0, limit).map(({ id: summaryId, sessionId, createdAt }) => {
+      const { session, summary } = summaryAt(store, { space, id: sessionId, summaryId });
+      const audit = findAudit(db, summary.key);
+      return {
+        ...{ sessionId, sessionTitle: session.title, summaryId, createdAt: isoTime(createdAt) },
+        obstacle: obstacleTo(summary),
+        audit: audit && { faithful: audit.faithful, counts: JSON.parse(audit.counts) },
+      };
+    }),
+    nextCursor: last ? encodeCursor([last.createdAt, last.key]) : null,
+  };
+}

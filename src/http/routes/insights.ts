@@ -1,0 +1,43 @@
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import type { App } from '../../app/app.ts';
+import { getSummaries } from '../../app/insights/list-summaries.ts';
+import { getOutline } from '../../app/insights/outline.ts';
+import { getTokenHistory } from '../../app/insights/token-history.ts';
+import {
+  outlineQuerySchema,
+  outlineSchema,
+  summaryListSchema,
+  tokenHistorySchema,
+} from '../../app/schemas/insights.ts';
+import { pageQuerySchema } from '../../app/schemas/sessions.ts';
+import { gives, SESSION, SPACE, sessionParams, spaceParams } from '../route-parts.ts';
+
+// They serve the dashboard alone and may change, so the OpenAPI document leaves them out.
+const unlisted = { method: 'get', hide: true } as const;
+
+const outline = createRoute({
+  ...unlisted,
+  path: `${SESSION}/dashboard/outline`,
+  request: { params: sessionParams, query: outlineQuerySchema },
+  ...gives(outlineSchema, 'The order of the messages.'),
+});
+
+const tokens = createRoute({
+  ...unlisted,
+  path: `${SESSION}/dashboard/tokens`,
+  request: { params: sessionParams },
+  ...gives(tokenHistorySchema, 'The size of the context over the session.'),
+});
+
+const summaries = createRoute({
+  ...unlisted,
+  path: `${SPACE}/dashboard/summaries`,
+  request: { params: spaceParams, query: pageQuerySchema },
+  ...gives(summaryListSchema, 'The summaries, newest first.'),
+});
+
+export function addInsightRoutes(router: OpenAPIHono, app: App): void {
+  router.openapi(outline, (c) => c.json(getOutline(app, c.req.valid('param'), c.req.valid('query').summaryId), 200));
+  router.openapi(tokens, async (c) => c.json(await getTokenHistory(app, c.req.valid('param')), 200));
+  router.openapi(summaries, (c) => c.json(getSummaries(app, c.req.valid('param').space, c.req.valid('query')), 200));
+}

@@ -1,0 +1,88 @@
+import { Button, CloseButton, Textarea } from '@mantine/core';
+import { Check, PencilLine } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import type { Service } from '../service/connection.tsx';
+import { useWrite } from '../service/queries.ts';
+import { useAddress } from '../shell/address.ts';
+import { Failure } from '../ui/failure.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
+import { useSelect } from './marked-summary.tsx';
+import { PinButton } from './pin-button.tsx';
+import { useSessionFacts } from './use-session-facts.ts';
+import { type Claim, VerdictTag } from './verdicts.tsx';
+
+interface ClaimCardProps {
+  sessionId: string;
+  summaryId: string;
+  claim: Claim;
+}
+
+/** Why the selected claim got its verdict, and what can be done about it. */
+export function ClaimCard({ sessionId, summaryId, claim }: ClaimCardProps): ReactNode {
+  const { verdict, reason, evidence } = claim;
+  const [{ params, change, to }, select] = [useAddress(), useSelect()];
+  const [isWriting, setWriting] = useState(false);
+  const shown = evidence[Number(params.evidence ?? 0)];
+  const correction = useSessionFacts(sessionId).find(({ outdates }) =>
+    outdates.some(({ id, quote }) => id === summaryId && quote === claim.text),
+  );
+  const correct = ({ client }: Service, { text = '', messageId }: { text?: string; messageId?: string }): Promise<unknown> =>
+    client.saveFact({ text, sessionId, messageId, corrects: { sessionId, summaryId, quote: claim.text } });
+  const restore = useWrite((service) => correct(service, { text: shown?.quote, messageId: shown?.messageId }));
+  return (
+    <section className="claim-card stack tight" aria-label="Selected claim" aria-live="polite">
+      <div className="row">
+        <VerdictTag of={verdict} />
+        <span className="muted small">{Math.round(claim.confidence * 100)}% sure</span>
+        <CloseButton ml="auto" size="sm" aria-label="Close the claim" onClick={() => select('claim')} />
+      </div>
+      {reason && <p>{reason}</p>}
+      {evidence.map(({ messageId, quote }, index) => (
+        <button
+          type="button"
+          className="quote"
+          key={`${messageId} ${quote}`}
+          aria-pressed={shown === evidence[index]}
+          onClick={() => change({ evidence: String(index) }, { replace: true })}
+        >
+          <span>{quote}</span>
+        </button>
+      ))}
+      {correction ? (
+        <div className="notice" data-tone="good">
+          <Check />
+          <span>
+            <Link href={to('facts', { fact: correction.id })}>Corrected</Link>: {correction.text}
+          </span>
+        </div>
+      ) : (
+        <div className="row">
+          {verdict === 'contradicted' && shown && (
+            <Button size="xs" leftSection={<Check />} loading={restore.isPending} onClick={() => restore.mutate()}>
+              Correct with the original
+            </Button>
+          )}
+          {verdict === 'supported' && <PinButton sessionId={sessionId} text={claim.text} />}
+          <Button size="xs" variant="default" leftSection={<PencilLine />} onClick={() => setWriting(true)}>
+            Write a correction
+          </Button>
+        </div>
+      )}
+      <Failure error={restore.error} />
+      {isWriting && (
+        <FormDialog title="Correct this claim" write={correct} onClose={() => setWriting(false)}>
+          <Textarea
+            name="text"
+            label="What is true"
+            description="Recall, briefs and later compactions use it in place of the claim."
+            rows={4}
+            required
+            data-autofocus
+            defaultValue={claim.text}
+          />
+        </FormDialog>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,87 @@
+import { Button, Slider, Switch } from '@mantine/core';
+import { useDebouncedCallback } from '@mantine/hooks';
+import { FoldVertical } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { SettingChanges } from '../../context/settings.ts';
+import { useWrite } from '../service/queries.ts';
+import { Failure } from '../ui/failure.tsx';
+import type { ContextSize } from './use-context-size.ts';
+
+function whyNotNow({ status, window, tokens }: ContextSize): string | undefined {
+  if (status.activity === 'responding') return 'A response is running. Compact when it has ended.';
+  if (status.activity === 'awaiting-approval') return 'A tool call awaits its approval or its result.';
+  if (tokens === 0) return 'There is nothing to compact yet.';
+  return window ? undefined : 'The window is not known. Choose a model first.';
+}
+
+export function CompactionControls({ id, size }: { id: string; size: ContextSize }): ReactNode {
+  const { settings, compaction } = size.status;
+  const [dragged, setDragged] = useState<number>();
+  const save = useWrite(({ client }, changes: SettingChanges) => client.changeContextSettings(id, changes));
+  const saveThreshold = useDebouncedCallback(
+    (threshold: number) =>
+      save.mutate({ threshold }, { onSettled: () => setDragged((now) => (now === threshold ? undefined : now)) }),
+    { delay: 300, flushOnUnmount: true },
+  );
+  const act = useWrite(({ client }, action: 'compact' | 'undo') => {
+    if (action === 'undo') return client.undoCompaction(id);
+    return client.compact(id, { model: size.model ?? undefined, contextWindow: size.window ?? undefined });
+  });
+  const autoCompact = (save.isPending ? save.variables.autoCompact : undefined) ?? settings.autoCompact;
+  const threshold = dragged ?? settings.threshold;
+  const isSafeguard = settings.mode === 'safeguard';
+  const obstacle = whyNotNow(size);
+  return (
+    <div className="stack tight">
+      <div className="row spread">
+        <Switch
+          label="Auto-compact"
+          checked={autoCompact}
+          onChange={(event) => save.mutate({ autoCompact: event.target.checked })}
+        />
+        <span className="muted small">{isSafeguard ? 'at the reserve (safeguard)' : `at ${threshold}%`}</span>
+      </div>
+      <Slider
+        my={6}
+        size="sm"
+        min={5}
+        max={95}
+        label={null}
+        thumbLabel="Auto-compact threshold"
+        disabled={!autoCompact || isSafeguard}
+        value={threshold}
+        onChange={(value) => {
+          setDragged(value);
+          saveThreshold(value);
+        }}
+      />
+      <div className="row">
+        <Button
+          flex={1}
+          variant="light"
+          leftSection={<FoldVertical />}
+          disabled={!!obstacle}
+          loading={act.isPending}
+          aria-describedby="compact-obstacle"
+          onClick={() => act.mutate('compact')}
+        >
+          Compact now
+        </Button>
+        {compaction && (
+          <Button variant="default" disabled={act.isPending} onClick={() => act.mutate('undo')}>
+            Undo
+          </Button>
+        )}
+      </div>
+      <p id="compact-obstacle" className="small" role="status">
+        {obstacle}
+      </p>
+      <Failure error={act.error ?? save.error} />
+      {!size.isManaged && (
+        <p className="muted small">
+          These apply to requests made through Threadkeep. The agent that wrote this transcript keeps its own window.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import { keepPreviousData, type UseQueryResult } from '@tanstack/react-query';
+import type { TokenHistory } from '../../app/schemas/insights.ts';
+import type { ContextStatus, Session } from '../../client/index.ts';
+import type { ModelInfo } from '../../context/models/catalogue.ts';
+import { useRead } from '../service/queries.ts';
+import { useAddress } from '../shell/address.ts';
+
+export interface ContextSize {
+  status: ContextStatus;
+  history: TokenHistory;
+  /** Threadkeep prepares this session's requests. Otherwise it knows only the transcript. */
+  isManaged: boolean;
+  model: string | null;
+  /** The reader chose the model. */
+  isChosen: boolean;
+  tokens: number;
+  window: number | null;
+  percent: number | null;
+  parts: { name: string; label: string; tokens: number }[];
+}
+
+const PARTS = {
+  system: 'System prompt',
+  injected: 'Injected files',
+  tools: 'Tool schemas',
+  unlogged: 'Not in the transcript',
+  summary: 'Summary',
+  history: 'Messages',
+  toolResults: 'Tool results',
+};
+
+export function useModels(enabled = true): UseQueryResult<ModelInfo[]> {
+  return useRead(['models'], async ({ client }) => (await client.listModels({ limit: 5000 })).models, { enabled });
+}
+
+export function useContextSize(
+  { id, source }: Session,
+  version: unknown,
+): { data?: ContextSize; error: Error | null; refetch: () => unknown } {
+  const { model: chosenId } = useAddress().params;
+  const chosen = useModels(!!chosenId).data?.find((model) => model.id === chosenId);
+  const context = useRead(['context', id], ({ client }) => client.getContext(id), { refetchInterval: 5000 });
+  const counted = useRead<TokenHistory>(
+    ['tokens', id, version],
+    ({ calls }) => calls.read(calls.session(id, 'dashboard', 'tokens')),
+    { placeholderData: keepPreviousData },
+  );
+  const state = { error: context.error ?? counted.error, refetch: () => [context.refetch(), counted.refetch()] };
+  const [status, history] = [context.data, counted.data];
+  if (!status || !history) return { ...state, data: undefined };
+  // An imported log may have grown since the usage that "Compact now" left.
+  const usage = source === 'api' ? status.usage : null;
+  const { tokens, breakdown } = usage ?? history;
+  const window = chosen?.contextWindow ?? status.usage?.window ?? history.window;
+  const sizes: Record<string, number> = breakdown;
+  return {
+    ...state,
+    data: {
+      ...{ status, history, tokens, window, isManaged: !!usage, isChosen: !!chosen },
+      model: chosen?.id ?? status.model ?? history.model,
+      percent: window && Math.round((tokens / window) * 100),
+      parts: Object.entries(PARTS).flatMap(([name, label]) => (sizes[name] ? { name, label, tokens: sizes[name] } : [])),
+    },
+  };
+}

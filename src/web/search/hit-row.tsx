@@ -1,0 +1,57 @@
+import { History, Pin } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Hit } from '../../client/index.ts';
+import { shorten } from '../../support/text.ts';
+import { type Address, useAddress } from '../shell/address.ts';
+import { PlainText } from '../text/markdown.tsx';
+import { findTerms } from '../text/ranges.ts';
+import { capitalised, folderName, moment, sourceNames } from '../ui/format.ts';
+
+/** Below it a hit is seldom relevant. */
+const WEAK_SCORE = 0.3;
+
+function addressOf({ kind, sessionId: id, messageId, explanation }: Hit, to: Address['to']): string {
+  const terms = explanation?.terms.join(' ');
+  if (kind === 'fact') return to('facts', { fact: messageId });
+  return to('session', { id, [kind === 'summary' ? 'summary' : 'message']: messageId, terms });
+}
+
+export function HitRow({ hit, rank }: { hit: Hit; rank: number }): ReactNode {
+  const { kind, name, role, score, outdated = [] } = hit;
+  const text = hit.text.trim().replace(/\n\s*\n/g, '\n');
+  return (
+    <li className="hit stack tight" id={`hit-${rank}`} data-outdated={outdated.length > 0 || undefined}>
+      <div className="row spread">
+        <Link className="title" href={addressOf(hit, useAddress().to)}>
+          {kind === 'fact' ? `Saved fact: ${hit.fact?.kind ?? 'general'}` : (hit.title ?? hit.sessionId)}
+        </Link>
+        <span className="small muted score" title="How well it matches, from 0 to 1">
+          {score < WEAK_SCORE && 'Weak match · '}
+          {score.toFixed(2)}
+        </span>
+      </div>
+      <p className="passage" data-role={role}>
+        <PlainText text={text} ranges={findTerms(hit.explanation?.terms ?? [])(text)} />
+      </p>
+      {outdated.map(({ quote, replacedBy }) => (
+        <div className="notice" data-tone="warn" key={`${quote} ${replacedBy?.id}`}>
+          <History />
+          <span>
+            <b>Outdated.</b> {quote && <s>{quote}</s>}{' '}
+            {replacedBy ? `Now: ${shorten(replacedBy.text, 300)}` : 'It no longer holds.'}
+          </span>
+        </div>
+      ))}
+      <div className="meta">
+        <span className="tag" data-tone={kind === 'message' ? undefined : 'info'}>
+          {hit.fact?.pinned && <Pin aria-label="Pinned" />}
+          {name ?? capitalised(role ?? kind)}
+        </span>
+        <time dateTime={hit.createdAt}>{moment(hit.createdAt)}</time>
+        {kind !== 'fact' && <span>{sourceNames[hit.source]}</span>}
+        {hit.project && <span title={hit.project}>{folderName(hit.project)}</span>}
+      </div>
+    </li>
+  );
+}
