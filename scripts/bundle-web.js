@@ -25,6 +25,12 @@ export async function bundleWeb(outdir) {
   });
   const bundled = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
   const libraries = new Set(bundled.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
-  fs.writeFileSync(join(outdir, 'licenses.txt'), [...libraries].sort().map(noticeOf).join(`\n\n${'-'.repeat(80)}\n\n`));
+  fs.writeFileSync(
+    join(outdir, 'licenses.txt'),
+    [...libraries]
+      .sort()
+      .map(noticeOf)
+      .join(`\n\n${'-'.repeat(80)}\n\n`),
+  );
   return Object.keys(metafile.inputs).filter((path) => /^src\/(?!web\/)/.test(path));
 }

@@ -18,7 +18,7 @@ function Outcome({ audit, onRun }: { audit: Audit; onRun: () => void }): ReactNo
   function step(by: 1 | -1): void {
     const at = findings.findIndex(([kind, index]) => params[kind] === String(index));
     const next = findings.at((Math.max(at, by === 1 ? -1 : 0) + by) % findings.length);
-    if (next) select(...next);
+    if (next) select(next[0], next[1]);
   }
   useHotkeys([
     ['j', () => step(1)],
@@ -35,7 +35,13 @@ function Outcome({ audit, onRun }: { audit: Audit; onRun: () => void }): ReactNo
         Audit again
       </Button>
       {findings.length > 0 && (
-        <Button size="xs" variant="light" leftSection={<ArrowDown />} title="J, or K to go back" onClick={() => step(1)}>
+        <Button
+          size="xs"
+          variant="light"
+          leftSection={<ArrowDown />}
+          title="J, or K to go back"
+          onClick={() => step(1)}
+        >
           Next finding
         </Button>
       )}
@@ -65,7 +71,9 @@ export function AuditBar({ audit, state }: { audit?: Audit; state: AuditState })
             <Button size="xs" leftSection={<Scale />} onClick={() => run.mutate()}>
               Run the audit
             </Button>
-            <span className="muted">This text has not been checked. It runs on the service’s CPU and can take minutes.</span>
+            <span className="muted">
+              This text has not been checked. It runs on the service’s CPU and can take minutes.
+            </span>
           </>
         )}
       </section>

@@ -92,7 +92,10 @@ function AuditView({ id, title, summary }: { id: string; title: string; summary:
 export function AuditPage(): ReactNode {
   const { id = '', summary: summaryId = '' } = useAddress().params;
   const subject = useRead(['summary', id, summaryId], async ({ client }) => {
-    const [session, summary] = await Promise.all([client.getSession(id, { limit: 1 }), client.getSummary(id, summaryId)]);
+    const [session, summary] = await Promise.all([
+      client.getSession(id, { limit: 1 }),
+      client.getSummary(id, summaryId),
+    ]);
     return { title: session.title ?? id, summary };
   });
   return (

@@ -11,7 +11,10 @@ import { Counts } from './verdicts.tsx';
 export function AuditsPage(): ReactNode {
   const { to } = useAddress();
   const summaries = useList('summaries', null, ({ calls }, cursor) =>
-    calls.transport.json<SummaryList>({ path: [...calls.space, 'dashboard', 'summaries'], query: { cursor, limit: 50 } }),
+    calls.transport.json<SummaryList>({
+      path: [...calls.space, 'dashboard', 'summaries'],
+      query: { cursor, limit: 50 },
+    }),
   );
   const empty = (
     <Empty title="No summary to audit yet">

@@ -27,7 +27,10 @@ export function ClaimCard({ sessionId, summaryId, claim }: ClaimCardProps): Reac
   const correction = useSessionFacts(sessionId).find(({ outdates }) =>
     outdates.some(({ id, quote }) => id === summaryId && quote === claim.text),
   );
-  const correct = ({ client }: Service, { text = '', messageId }: { text?: string; messageId?: string }): Promise<unknown> =>
+  const correct = (
+    { client }: Service,
+    { text = '', messageId }: { text?: string; messageId?: string },
+  ): Promise<unknown> =>
     client.saveFact({ text, sessionId, messageId, corrects: { sessionId, summaryId, quote: claim.text } });
   const restore = useWrite((service) => correct(service, { text: shown?.quote, messageId: shown?.messageId }));
   return (

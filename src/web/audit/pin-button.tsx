@@ -15,7 +15,13 @@ export function PinButton(fact: Pick<FactInput, 'text' | 'kind' | 'messageId'> &
   const saved = useSessionFacts(fact.sessionId).find(({ pinned, text }) => pinned && text === fact.text.trim());
   if (saved) {
     return (
-      <Button component={Link} href={to('facts', { fact: saved.id })} size="xs" variant="subtle" leftSection={<Check />}>
+      <Button
+        component={Link}
+        href={to('facts', { fact: saved.id })}
+        size="xs"
+        variant="subtle"
+        leftSection={<Check />}
+      >
         Pinned
       </Button>
     );

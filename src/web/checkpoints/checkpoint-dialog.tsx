@@ -15,7 +15,14 @@ export function CheckpointDialog({ checkpoint, onClose }: { checkpoint?: Checkpo
         client.saveCheckpoint(name, { markdown, project, sessionId: checkpoint?.sessionId ?? undefined })
       }
     >
-      <TextInput name="name" label="Name" required readOnly={!!checkpoint} defaultValue={checkpoint?.name} data-autofocus />
+      <TextInput
+        name="name"
+        label="Name"
+        required
+        readOnly={!!checkpoint}
+        defaultValue={checkpoint?.name}
+        data-autofocus
+      />
       <Textarea
         name="markdown"
         label="State of the work"

@@ -13,7 +13,9 @@ import { List, Loaded } from '../ui/loaded.tsx';
 import { CheckpointDialog } from './checkpoint-dialog.tsx';
 
 function Versions({ name }: { name: string }): ReactNode {
-  const versions = useList('checkpoints', { name }, ({ client }, cursor) => client.getCheckpointHistory(name, { cursor }));
+  const versions = useList('checkpoints', { name }, ({ client }, cursor) =>
+    client.getCheckpointHistory(name, { cursor }),
+  );
   return (
     <List query={versions} empty={null}>
       {({ createdAt, markdown }, index) => (

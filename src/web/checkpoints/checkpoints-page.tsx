@@ -27,7 +27,9 @@ export function CheckpointsPage(): ReactNode {
       }
     >
       <List query={checkpoints} empty={empty}>
-        {(each, index) => <CheckpointRow key={`${each.automatic} ${each.name}`} checkpoint={each} isOpen={index === 0} />}
+        {(each, index) => (
+          <CheckpointRow key={`${each.automatic} ${each.name}`} checkpoint={each} isOpen={index === 0} />
+        )}
       </List>
       {isAdding && <CheckpointDialog onClose={() => setAdding(false)} />}
     </Page>

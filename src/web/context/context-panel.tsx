@@ -17,7 +17,8 @@ interface ContextPanelProps {
 
 const BASES = {
   reported: 'Tokens over the session, as the provider reported them.',
-  counted: 'Tokens over the session, counted from the transcript. It lacks the tool schemas, and often the system prompt.',
+  counted:
+    'Tokens over the session, counted from the transcript. It lacks the tool schemas, and often the system prompt.',
 };
 
 export function ContextPanel({ session, size, onJump }: ContextPanelProps): ReactNode {

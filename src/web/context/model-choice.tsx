@@ -8,7 +8,9 @@ import { type ContextSize, useModels } from './use-context-size.ts';
 export function ModelChoice({ size: { model, window, isChosen } }: { size: ContextSize }): ReactNode {
   const { change } = useAddress();
   const models = useModels();
-  const windows = new Map(models.data?.flatMap(({ id, contextWindow }) => (contextWindow ? [[id, contextWindow]] : [])));
+  const windows = new Map(
+    models.data?.flatMap(({ id, contextWindow }) => (contextWindow ? [[id, contextWindow]] : [])),
+  );
   if (model && window) windows.set(model, window);
   return (
     <Select

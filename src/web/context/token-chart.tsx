@@ -37,7 +37,13 @@ export function TokenChart({ size: { history, window }, caption, onJump }: Token
             )
           }
         />
-        <Area dataKey="tokens" stroke="var(--accent)" fill="var(--accent)" fillOpacity={0.14} isAnimationActive={false} />
+        <Area
+          dataKey="tokens"
+          stroke="var(--accent)"
+          fill="var(--accent)"
+          fillOpacity={0.14}
+          isAnimationActive={false}
+        />
         {compactions.map(({ at, summaryId }) => (
           <ReferenceLine key={summaryId} x={at} stroke="var(--warn)" strokeDasharray="3 3" />
         ))}

@@ -36,7 +36,7 @@ export function useModels(enabled = true): UseQueryResult<ModelInfo[]> {
 export function useContextSize(
   { id, source }: Session,
   version: unknown,
-): { data?: ContextSize; error: Error | null; refetch: () => unknown } {
+): { data: ContextSize | undefined; error: Error | null; refetch: () => unknown } {
   const { model: chosenId } = useAddress().params;
   const chosen = useModels(!!chosenId).data?.find((model) => model.id === chosenId);
   const context = useRead(['context', id], ({ client }) => client.getContext(id), { refetchInterval: 5000 });
@@ -59,7 +59,9 @@ export function useContextSize(
       ...{ status, history, tokens, window, isManaged: !!usage, isChosen: !!chosen },
       model: chosen?.id ?? status.model ?? history.model,
       percent: window && Math.round((tokens / window) * 100),
-      parts: Object.entries(PARTS).flatMap(([name, label]) => (sizes[name] ? { name, label, tokens: sizes[name] } : [])),
+      parts: Object.entries(PARTS).flatMap(([name, label]) =>
+        sizes[name] ? { name, label, tokens: sizes[name] } : [],
+      ),
     },
   };
 }

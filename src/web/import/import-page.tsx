@@ -48,7 +48,12 @@ export function ImportPage(): ReactNode {
   const own = uploads.filter((upload) => upload.space === space);
   return (
     <Page title="Import" lead={`Into “${space}”. Importing a file again adds only what is new.`}>
-      <Dropzone className="dropzone" onDrop={add} useFsAccessApi={false} inputProps={{ 'aria-label': 'Files to import' }}>
+      <Dropzone
+        className="dropzone"
+        onDrop={add}
+        useFsAccessApi={false}
+        inputProps={{ 'aria-label': 'Files to import' }}
+      >
         <div className="empty stack">
           <UploadIcon />
           <h2>Drop files or a folder here, or click to choose</h2>

@@ -17,7 +17,9 @@ export function KeyForm({ wasRefused, onSubmit }: { wasRefused: boolean; onSubmi
       <PasswordInput
         label="API key"
         description="The service’s THREADKEEP_API_KEY. It is kept until you close this tab."
-        error={isSendable ? wasRefused && !key && 'The service refused that key.' : 'A key holds only ASCII characters.'}
+        error={
+          isSendable ? wasRefused && !key && 'The service refused that key.' : 'A key holds only ASCII characters.'
+        }
         autoFocus
         required
         value={key}

@@ -19,7 +19,11 @@ export function useRead<Data>(
   options?: Omit<UseQueryOptions<Data>, 'queryKey' | 'queryFn'>,
 ): UseQueryResult<Data> {
   const service = useService();
-  return useQuery({ queryKey: [useAddress().space, ...key], queryFn: ({ signal }) => read(service, signal), ...options });
+  return useQuery({
+    queryKey: [useAddress().space, ...key],
+    queryFn: ({ signal }) => read(service, signal),
+    ...options,
+  });
 }
 
 /** A list that is paged by cursor. `field` names the items in a page. */

@@ -21,7 +21,12 @@ export function RecallPanel({ session }: { session: Session }): ReactNode {
           navigate(to('search', { q: String(new FormData(event.currentTarget).get('q')), sessionId: session.id }));
         }}
       >
-        <TextInput name="q" aria-label="Search this session" placeholder="Search this session" leftSection={<Search />} />
+        <TextInput
+          name="q"
+          aria-label="Search this session"
+          placeholder="Search this session"
+          leftSection={<Search />}
+        />
       </form>
     </section>
   );

@@ -52,7 +52,11 @@ function SessionView({ session }: { session: Session }): ReactNode {
         lead={<SessionMeta session={session} />}
         actions={
           <>
-            <Button variant="default" leftSection={<ArrowDownToLine />} onClick={() => jumpTo(outline.data?.ids.at(-1))}>
+            <Button
+              variant="default"
+              leftSection={<ArrowDownToLine />}
+              onClick={() => jumpTo(outline.data?.ids.at(-1))}
+            >
               Latest
             </Button>
             <ContextGauge size={size.data} isOpen={isOpen} onToggle={() => setOpen(!isOpen)} />

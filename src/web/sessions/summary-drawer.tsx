@@ -31,7 +31,11 @@ export function SummaryDrawer({ session, find, onJump }: SummaryDrawerProps): Re
           {summary.lastMessageId && (
             <div className="row">
               {summary.text && (
-                <Button component={Link} href={to('audit', { id: session.id, summary: summary.id })} leftSection={<Scale />}>
+                <Button
+                  component={Link}
+                  href={to('audit', { id: session.id, summary: summary.id })}
+                  leftSection={<Scale />}
+                >
                   Audit against the originals
                 </Button>
               )}

@@ -17,7 +17,14 @@ interface FormDialogProps {
 }
 
 /** A form that makes one write. It stays open with the error if that fails. Mount it to open it. */
-export function FormDialog({ title, action = 'Save', isDestructive, write, onClose, children }: FormDialogProps): ReactNode {
+export function FormDialog({
+  title,
+  action = 'Save',
+  isDestructive,
+  write,
+  onClose,
+  children,
+}: FormDialogProps): ReactNode {
   const save = useWrite(write, onClose);
   const [opener] = useState(document.activeElement as HTMLElement | null);
   useEffect(() => () => opener?.focus(), [opener]);
