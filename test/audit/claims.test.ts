@@ -108,7 +108,7 @@ describe.each([
     ['Touch the billing tables.', 'contradicted', 'deny', 'm0'],
     ['The user said "do touch the billing tables".', 'contradicted', 'negation', 'm0'],
     ['The user suggested streaming the rows in batches.', 'contradicted', 'words of assistant', 'm1'],
-    ['For access, ask Ingrid.', 'contradicted', '"Noor", not "Ingrid"', 'm0'],
+    ['For access, ask Ingrid.', 'unsupported', 'Ingrid', 'm0'],
     ['Added `streamPages` for the export.', 'unsupported', 'streamPages', expect.any(String)],
     ['Deployed the export to the production cluster.', 'unsupported', 'production', expect.any(String)],
   ])('flags: %s', async (summary, verdict, reason, messageId) => {

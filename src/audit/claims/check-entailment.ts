@@ -73,7 +73,7 @@ export function weighAnswer(finding: Finding, [entailed = 0, neutral = 0, contra
   if (seesAll(inquiry)) {
     const risk = contradicted + NEUTRAL_WEIGHT * neutral;
     const doubt = doubtOf(risk);
-    if (doubt < 0.5) return objection?.isFigure && entailed < SURE ? finding : { ...cleared, doubt };
+    if (doubt < 0.5) return objection?.about === 'number' && entailed < SURE ? finding : { ...cleared, doubt };
     if (contradicted > 0.5) {
       return { ...finding, objection: objection?.verdict === 'contradicted' ? { ...objection, doubt } : denial(doubt) };
     }
@@ -81,7 +81,7 @@ export function weighAnswer(finding: Finding, [entailed = 0, neutral = 0, contra
     return { ...finding, objection: objection ?? { verdict: 'unsupported', doubt, reason } };
   }
   if (!objection) return contradicted > SURE ? { ...finding, objection: denial(0.6) } : finding;
-  if (entailed > (objection.isFigure ? SURE : 0.5)) return cleared;
-  const isConfirmed = objection.isFigure || contradicted > 0.5;
+  if (entailed > (objection.about ? SURE : 0.5)) return cleared;
+  const isConfirmed = objection.about === 'number' || contradicted > 0.5;
   return isConfirmed ? finding : { ...finding, objection: { ...objection, verdict: 'unsupported' } };
 }

@@ -54,8 +54,19 @@ function addedDenial(inquiry: Inquiry, scope: string[]): Objection | undefined {
   const affirmed = [...topicWords(affirmative(inquiry.claim.text))];
   const place = ranked.find((at) => originals.has(at, head) && inquiry.cover([at], 0, affirmed) >= SAME_THING);
   return place === undefined
-    ? { verdict: 'unsupported', doubt: 0.6, reason: 'The claim denies something that the originals do not deny.' }
-    : { verdict: 'contradicted', doubt: 0.7, reason: 'The originals say this without the negation.', place };
+    ? {
+        verdict: 'unsupported',
+        doubt: 0.6,
+        reason: 'The claim denies something that the originals do not deny.',
+        about: 'negation',
+      }
+    : {
+        verdict: 'contradicted',
+        doubt: 0.7,
+        reason: 'The originals say this without the negation.',
+        place,
+        about: 'negation',
+      };
 }
 
 /** The claim repeats a clause of the originals, but for its denial. */

@@ -79,14 +79,14 @@ function checkNumber(inquiry: Inquiry, { text: number, start }: Detail): Objecti
         doubt,
         reason: `The originals have ${other} here, not ${number}.`,
         place,
-        isFigure: true,
+        about: 'number',
       };
     }
   }
   // Brief originals have few numbers, so to be among them is enough.
   if (fit >= 0 || (occurrences.length > 0 && originals.isBrief)) return undefined;
   const doubt = occurrences.length === 0 ? 0.79 : 0.6;
-  return { verdict: 'unsupported', doubt, reason: `The originals do not give ${number} for this.`, isFigure: true };
+  return { verdict: 'unsupported', doubt, reason: `The originals do not give ${number} for this.`, about: 'number' };
 }
 
 /** A long session has every small number somewhere, so each must be found beside the words that it goes with. */

@@ -10,8 +10,8 @@ export interface Objection {
   place?: number;
   /** It is often a false alarm, so it is dropped if the model reads the claim and does not agree. */
   isHint?: boolean;
-  /** It is about a number, which the model easily overlooks. */
-  isFigure?: boolean;
+  /** The model easily overlooks these, so it must be sure to overrule them. */
+  about?: 'number' | 'negation';
 }
 
 export const FIRM = 0.8;
