@@ -54,7 +54,7 @@ export function getSession(store: Store, address: SessionAddress, query: Session
   return { ...presentSession(session), cost, summaries, ...presentPage(page) };
 }
 
-function requireSummary(store: Store, address: SummaryAddress): StoredSummary {
+export function requireSummary(store: Store, address: SummaryAddress): StoredSummary {
   const [summary] = listSummaries(store.db, requireSession(store, address).key, address.summaryId);
   if (!summary) throw new Problem(404, `Session "${address.id}" has no summary "${address.summaryId}".`);
   return summary;

@@ -30,7 +30,7 @@ function contentOf({ role, content, tool_calls, tool_call_id }: MessageInput): C
   return fromProviderMessage({ role, content, tool_calls, tool_call_id })[0]?.content ?? '';
 }
 
-function toMessage(input: MessageInput): Message {
+export function toMessage(input: MessageInput): Message {
   return {
     id: input.id,
     role: input.role === 'developer' ? 'system' : input.role,

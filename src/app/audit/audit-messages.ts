@@ -1,11 +1,10 @@
 import { auditSummary } from '../../audit/audit-summary.ts';
 import type { SourceMessage } from '../../audit/types.ts';
 import { Problem } from '../../support/problem.ts';
-import { toIsoTime } from '../../transcripts/input/time.ts';
-import { fromProviderMessage } from '../../transcripts/provider-message.ts';
 import { uniqueIds } from '../../transcripts/readers/unique-ids.ts';
 import type { App } from '../app.ts';
 import type { Audit, AuditInput } from '../schemas/audit.ts';
+import { toMessage } from '../write-sessions.ts';
 import { withinLimits } from './audit-limits.ts';
 import { type AuditOptions, auditTools } from './audit-tools.ts';
 import { inTurn } from './in-turn.ts';
@@ -17,16 +16,7 @@ function identified(inputs: AuditInput['messages']): SourceMessage[] {
   for (const [index, { id }] of inputs.entries()) {
     if (id !== undefined && unique(id) !== id) throw new Problem(422, `messages.${index}.id: "${id}" is used twice.`);
   }
-  return inputs.map((input, index) => {
-    const { id, role, name, content, createdAt, tool_calls, tool_call_id } = input;
-    return {
-      id: id ?? unique(String(index)),
-      role: role === 'developer' ? 'system' : role,
-      name: name ?? undefined,
-      content: (tool_calls?.length || tool_call_id ? fromProviderMessage(input)[0]?.content : content) ?? '',
-      createdAt: toIsoTime(createdAt),
-    };
-  });
+  return inputs.map((input, index) => ({ ...toMessage(input), id: input.id ?? unique(String(index)) }));
 }
 
 /** Audits a summary against the messages that come with it. Nothing is stored. */

@@ -8,6 +8,7 @@ import { hashJson } from '../../support/hash.ts';
 import { Problem } from '../../support/problem.ts';
 import type { App } from '../app.ts';
 import type { SummaryAddress } from '../read-sessions.ts';
+import { requireSummary } from '../read-sessions.ts';
 import type { AuditInfo, StoredAuditInput, SummaryAudit } from '../schemas/audit.ts';
 import { version } from '../status.ts';
 import { masked, requireSession, type Store } from '../store.ts';
@@ -41,10 +42,7 @@ export function obstacleTo({ content, coversTo }: EntryRow): string | undefined 
 }
 
 export function summaryAt(store: Store, address: SummaryAddress): { session: SessionRow; summary: EntryRow } {
-  const session = requireSession(store, address);
-  const [summary] = listSummaries(store.db, session.key, address.summaryId);
-  if (!summary) throw new Problem(404, `Session "${address.id}" has no summary "${address.summaryId}".`);
-  return { session, summary };
+  return { session: requireSession(store, address), summary: requireSummary(store, address) };
 }
 
 /** By the last message that each covers. A corrected summary is stored last, but keeps its place. */

@@ -1,7 +1,7 @@
 import { correctedSummaryIds } from '../../archive/contexts.ts';
 import type { SessionRow } from '../../archive/schema.ts';
 import type { FittingInput } from '../../context/fitting.ts';
-import { withoutMemory } from '../../transcripts/memory-blocks/message-blocks.ts';
+import { withoutMemoryBlocks } from '../../transcripts/memory-blocks/message-blocks.ts';
 import type { App } from '../app.ts';
 import { checkpointBeforeCompaction } from '../checkpoints/checkpoint-before-compaction.ts';
 import { standingFacts } from '../facts/standing-facts.ts';
@@ -36,5 +36,5 @@ export function compactionTools(
 
 /** Call it in the transaction that stores a compaction, once the history is archived. */
 export function saveCheckpoint(store: Store, session: SessionRow): void {
-  checkpointBeforeCompaction(store, session, Array.from(archivedOriginals(store, session.key), withoutMemory));
+  checkpointBeforeCompaction(store, session, Array.from(archivedOriginals(store, session.key), withoutMemoryBlocks));
 }

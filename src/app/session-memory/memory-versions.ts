@@ -6,7 +6,7 @@ import { listOmissions } from '../../audit/omissions/list-omissions.ts';
 import type { SourceMessage } from '../../audit/types.ts';
 import { Problem } from '../../support/problem.ts';
 import { compareBlocks } from '../../transcripts/memory-blocks/compare-blocks.ts';
-import { memoryBlockOf, withoutMemory } from '../../transcripts/memory-blocks/message-blocks.ts';
+import { memoryBlockOf, withoutMemoryBlocks } from '../../transcripts/memory-blocks/message-blocks.ts';
 import type { App } from '../app.ts';
 import { withinLimits } from '../audit/audit-limits.ts';
 import { type AuditOptions, auditTools } from '../audit/audit-tools.ts';
@@ -81,7 +81,7 @@ export function compareMemory(store: Store, address: MemoryAddress, from?: strin
 /** An earlier block is no evidence: an error that was copied forward would vouch for itself. */
 function* originalsUpTo(store: Store, reply: EntryRow): Generator<SourceMessage> {
   for (const original of archivedOriginals(store, reply.sessionKey)) {
-    yield withoutMemory(original);
+    yield withoutMemoryBlocks(original);
     if (original.id === reply.id) return;
   }
 }

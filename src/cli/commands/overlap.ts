@@ -1,10 +1,8 @@
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import type { OverlapInput, OverlapResult } from '../../client/index.ts';
-import { messageOf, Problem } from '../../support/problem.ts';
 import { shorten } from '../../support/text.ts';
 import type { CommonFlags } from '../flags.ts';
 import { projectFilter } from '../project-filter.ts';
+import { readText } from '../read-text.ts';
 import { findSession } from '../service/find-session.ts';
 import { waitForIndex } from '../service/wait-for-index.ts';
 import { withConnection } from '../service/with-connection.ts';
@@ -20,17 +18,6 @@ interface OverlapFlags extends CommonFlags, Omit<OverlapInput, 'text' | 'session
 
 const PARAGRAPH_LENGTH = 300;
 
-async function readDraft(file = '-'): Promise<string> {
-  if (file === '-' && process.stdin.isTTY) tell('Type or paste the draft, then press Ctrl-D.');
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(
-      await (file === '-' ? buffer(process.stdin) : readFile(file)),
-    );
-  } catch (error) {
-    throw new Problem(400, `The draft cannot be read: ${messageOf(error)}`);
-  }
-}
-
 function render({ index, text, matches }: OverlapResult['paragraphs'][number], flags: CommonFlags): string {
   return [
     paint('bold', `Paragraph ${index + 1}`),
@@ -43,7 +30,7 @@ function render({ index, text, matches }: OverlapResult['paragraphs'][number], f
 }
 
 export async function overlap(file: string | undefined, flags: OverlapFlags): Promise<void> {
-  const text = await readDraft(file);
+  const text = await readText(file ?? '-', 'draft');
   await withConnection(flags, async (connection) => {
     const { since, until, role, speaker, source, kind, session, excludeSession } = flags;
     const result = await connection.call(async (client) => {

@@ -9,10 +9,8 @@ import type {
   StoredAuditInput,
   SummaryAudit,
 } from '../../app/schemas/audit.ts';
-// biome-ignore lint/plugin: it is in the client's own folder.
 import { type Calls, iterate } from '../calls.ts';
 import type { Paged, RequestOptions } from '../options.ts';
-// biome-ignore lint/plugin: it is in the client's own folder.
 import { ThreadkeepError } from '../threadkeep-error.ts';
 
 export interface AuditOptions extends RequestOptions {

@@ -1,6 +1,6 @@
 import type { Fact, FactChanges, FactCorrection, FactInput, FactList, FactListQuery } from '../../app/schemas/facts.ts';
 import type { Summary } from '../../app/schemas/sessions.ts';
-import type { Calls } from '../calls.ts';
+import { type Calls, iterate } from '../calls.ts';
 import type { Paged, RequestOptions, WriteOptions } from '../options.ts';
 
 export interface FactMethods {
@@ -8,6 +8,7 @@ export interface FactMethods {
   saveFact(input: FactInput, options?: WriteOptions): Promise<Fact>;
   getFact(factId: string, options?: RequestOptions): Promise<Fact>;
   listFacts(options?: Paged<FactListQuery>): Promise<FactList>;
+  iterateFacts(options?: Paged<FactListQuery>): AsyncIterable<Fact>;
   /** Pins or retires it, undoes that, or changes its kind. */
   changeFact(factId: string, changes: FactChanges, options?: WriteOptions): Promise<Fact>;
   /** The old wording stays in its history, and leads recall to the new one. */
@@ -23,6 +24,7 @@ export function factMethods({ space, session, read, send }: Calls): FactMethods 
     saveFact: (input, options) => send('POST', facts, input, options),
     getFact: (factId, options) => read([...facts, factId], options),
     listFacts: (options) => read(facts, options),
+    iterateFacts: (options = {}) => iterate('facts', options, (page) => read<FactList>(facts, page)),
     changeFact: (factId, changes, options) => send('PATCH', [...facts, factId], changes, options),
     correctFact: (factId, correction, options) => send('POST', [...facts, factId, 'corrections'], correction, options),
     deleteFact: (factId, options) => send('DELETE', [...facts, factId], undefined, options),

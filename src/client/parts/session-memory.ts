@@ -10,7 +10,6 @@ import type {
   RollingInput,
   RollingStatus,
 } from '../../app/schemas/session-memory.ts';
-// biome-ignore lint/plugin: it is in the client's own folder.
 import { type Calls, iterate } from '../calls.ts';
 import type { Paged, RequestOptions } from '../options.ts';
 

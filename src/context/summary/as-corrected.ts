@@ -1,6 +1,6 @@
 import { hashJson } from '../../support/hash.ts';
 import { mapSpokenText } from '../../transcripts/map-spoken-text.ts';
-import { withoutMemory } from '../../transcripts/memory-blocks/message-blocks.ts';
+import { withoutMemoryBlocks } from '../../transcripts/memory-blocks/message-blocks.ts';
 import { combineEdits, keyedSentences, replaceSentences, type SummaryEdit } from './summary-edits.ts';
 import type { Facts, Original, Pin, Segment } from './types.ts';
 
@@ -35,7 +35,7 @@ export function asCorrected({ covered, segments = [], pins = [], outdated = [], 
   );
   const pinned = new Set(pins.flatMap((pin) => ('messageId' in pin ? pin.messageId : [])));
 
-  const originals = covered.map(withoutMemory);
+  const originals = covered.map(withoutMemoryBlocks);
   const current = originals.map((message) => {
     if (outdated.length === 0) return message;
     return mapSpokenText(message, (text) => {

@@ -1,4 +1,4 @@
-import { memoryBlockOf, withoutMemory } from '../../transcripts/memory-blocks/message-blocks.ts';
+import { memoryBlockOf, withoutMemoryBlocks } from '../../transcripts/memory-blocks/message-blocks.ts';
 import { LIKELY } from '../../transcripts/statements/find-instructions.ts';
 import { headWithin } from '../text-ends.ts';
 import { asCorrected } from './as-corrected.ts';
@@ -99,7 +99,7 @@ export async function writeSummary(given: SummaryRequest): Promise<WrittenSummar
   const { summariser, count, signal } = given;
   signal?.throwIfAborted();
   const { correct, ...sources } = asCorrected({ ...given, outdated: given.facts?.outdated });
-  const request = { ...given, ...sources, later: given.later.map(withoutMemory), memory: memoryOf(given) };
+  const request = { ...given, ...sources, later: given.later.map(withoutMemoryBlocks), memory: memoryOf(given) };
   const audited = async (narrative: Narrative): Promise<CheckedNarrative> => {
     const checked = await checkNarrative(narrative, request);
     return { ...checked, segments: correct(checked.segments) };

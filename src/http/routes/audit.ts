@@ -1,6 +1,5 @@
 import { createRoute, type OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
 import type { Context } from 'hono';
-import { stream } from 'hono/streaming';
 import type { z } from 'zod';
 import type { App } from '../../app/app.ts';
 import { auditMessages } from '../../app/audit/audit-messages.ts';
@@ -9,7 +8,6 @@ import { auditStoredSummary } from '../../app/audit/audit-stored-summary.ts';
 import type { AuditOptions } from '../../app/audit/audit-tools.ts';
 import { getAudits, getSessionAudit, getSummaryAudit } from '../../app/audit/read-audits.ts';
 import {
-  type AuditEvent,
   auditEventSchema,
   auditInputSchema,
   auditListQuerySchema,
@@ -21,11 +19,9 @@ import {
 } from '../../app/schemas/audit.ts';
 import { idSchema } from '../../app/schemas/common.ts';
 import { Problem } from '../../support/problem.ts';
-import { toProblemDocument } from '../problems.ts';
+import { NDJSON, replyWithProgress } from '../reply-with-progress.ts';
 import { gives, mayTake, problemResponses, SESSION, SPACE, sessionParams, spaceParams, takes } from '../route-parts.ts';
 
-const NDJSON = 'application/x-ndjson';
-const PROGRESS_INTERVAL_MS = 200;
 const SUMMARY_AUDIT = `${SESSION}/summaries/{summaryId}/audit` as const;
 const summaryParams = sessionParams.extend({ summaryId: idSchema });
 
@@ -91,28 +87,13 @@ const list = createRoute({
 });
 
 /** Replies with the result, or with progress and then the result. The work stops when the client leaves. */
-async function reply(c: Context, app: App, audit: (options: AuditOptions) => Promise<object>): Promise<never> {
+function reply(c: Context, app: App, audit: (options: AuditOptions) => Promise<object>): Promise<never> {
   const { signal } = c.req.raw;
-  let progress = 0;
-  const onProgress: AuditOptions['onProgress'] = ({ done, total }) => {
-    progress = Math.max(progress, done / (total || 1));
-  };
-  const running = audit({ signal, onProgress }).catch((error) => {
-    throw signal.aborted ? new Problem(400, 'The client left before the audit ended.') : error;
-  });
-  if (!c.req.header('accept')?.includes(NDJSON)) return c.json(await running, 200) as never;
-
-  c.header('content-type', NDJSON);
-  return stream(c, async (output) => {
-    const send = (event: AuditEvent<object>): Promise<unknown> => output.writeln(JSON.stringify(event));
-    const timer = setInterval(() => send({ progress }), PROGRESS_INTERVAL_MS);
-    const outcome = await running.then(
-      (result) => ({ result }),
-      (error) => ({ problem: toProblemDocument(error, app.log) }),
-    );
-    clearInterval(timer);
-    await send(outcome);
-  }) as never;
+  return replyWithProgress(c, app.log, (onProgress) =>
+    audit({ signal, onProgress: ({ done, total }) => onProgress(done / (total || 1)) }).catch((error) => {
+      throw signal.aborted ? new Problem(400, 'The client left before the audit ended.') : error;
+    }),
+  );
 }
 
 export function addAuditRoutes(router: OpenAPIHono, app: App): void {

@@ -1,23 +1,13 @@
 import type { IncomingMessage } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
-import { stream } from 'hono/streaming';
 import type { App } from '../../app/app.ts';
 import { limits } from '../../app/limits.ts';
-import {
-  type ImportEvent,
-  type ImportResult,
-  importEventSchema,
-  importQuerySchema,
-  importResultSchema,
-} from '../../app/schemas/imports.ts';
+import { importEventSchema, importQuerySchema, importResultSchema } from '../../app/schemas/imports.ts';
 import { waitUntilSearchable } from '../../app/store.ts';
 import { Problem } from '../../support/problem.ts';
-import { toProblemDocument } from '../problems.ts';
+import { NDJSON, replyWithProgress } from '../reply-with-progress.ts';
 import { problemResponses, SPACE, spaceParams, waitQuery } from '../route-parts.ts';
-
-const NDJSON = 'application/x-ndjson';
-const PROGRESS_INTERVAL_MS = 200;
 
 const importRoute = createRoute({
   method: 'post',
@@ -55,24 +45,10 @@ export function addImportRoutes(router: OpenAPIHono, app: App): void {
     const { incoming } = c.env as HttpBindings;
     checkUpload(incoming);
     const path = await app.importer.receive(incoming);
-    let progress = 0;
-    const run = async (): Promise<ImportResult> => {
-      const result = await app.importer.run(space, path, query, (fraction) => (progress = fraction));
+    return replyWithProgress(c, app.log, async (onProgress) => {
+      const result = await app.importer.run(space, path, query, onProgress);
       if (query.wait) await waitUntilSearchable(app, space);
       return result;
-    };
-    if (!c.req.header('accept')?.includes(NDJSON)) return c.json(await run(), 200);
-
-    c.header('content-type', NDJSON);
-    return stream(c, async (output) => {
-      const send = (event: ImportEvent): Promise<unknown> => output.writeln(JSON.stringify(event));
-      const timer = setInterval(() => send({ progress }), PROGRESS_INTERVAL_MS);
-      const outcome = await run().then(
-        (result) => ({ result }),
-        (error) => ({ problem: toProblemDocument(error, app.log) }),
-      );
-      clearInterval(timer);
-      await send(outcome);
-    }) as never;
+    });
   });
 }

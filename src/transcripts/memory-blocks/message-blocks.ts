@@ -14,7 +14,7 @@ export function memoryBlockOf(message: Message): MemoryBlock | undefined {
 }
 
 /** A block is a summary, so it is neither summarised nor taken as evidence. */
-export function withoutMemory<Said extends Message>(message: Said): Said {
+export function withoutMemoryBlocks<Said extends Message>(message: Said): Said {
   if (message.role !== 'assistant') return message;
   return mapSpokenText(message, (text) => withoutBlocks(text, findMemoryBlocks(text)));
 }
