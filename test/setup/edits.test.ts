@@ -58,6 +58,7 @@ test("what the user put in and around our entries is the user's", () => {
 test.each(
   withCrlf([
     '',
+    'a = 1\nb = 2 # no line end',
     '# mine\nmodel = "o3" # why\nbig = 9007199254740993\n\n[mcp_servers.other]\nargs = [\n  ["a"],\n]\n',
     'text = """\n[mcp_servers.threadkeep]\nargs = 1\n"""\n[mcp_servers]\n[[list]]\nwhen = 2026-01-01\n',
   ]),

@@ -79,7 +79,8 @@ export function editCodexServer(toml: string, launch: Launch | undefined): strin
   if (!launch && !isOurServer(entry)) return toml;
   if (entry !== undefined && !isOurServer(entry)) throw foreignServer();
 
-  const edited = edit(toml, entry as Table | undefined, launch);
+  const changed = edit(toml, entry as Table | undefined, launch);
+  const edited = /[^\n]$/.test(toml) ? changed.replace(/\r?\n$/, '') : changed;
   const result = tryParse(edited);
   const args = (of: unknown): string | undefined => JSON.stringify(asObject(of).args);
   const others = ({ mcp_servers, ...rest }: Table): string =>
