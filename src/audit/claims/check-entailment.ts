@@ -6,8 +6,8 @@ import { FIRM, type Objection } from './objection.ts';
 import { isAssertion } from './split-claims.ts';
 
 const PREMISE = { brief: 1000, long: 600 };
-/** The characters that the model reads in one audit. They grow with the session, as the time to index it does. */
-const BUDGET = { brief: 24_000, long: 4000, perCharacter: 0.01 };
+/** The characters that the model reads in one audit. They grow with what was said, as the time to index it does. */
+const BUDGET = { brief: 24_000, long: 1000, perSpoken: 0.1 };
 /** An honest summary often says more than any one passage, so "neutral" counts for less than "contradiction". */
 const NEUTRAL_WEIGHT = 0.25;
 const THRESHOLD = 0.22;
@@ -36,9 +36,9 @@ function urgency({ inquiry, objection, isVerbatim }: Finding): number {
 
 /** What to ask the model, most needed first. The budget counts characters and not time, so that results repeat. */
 export function questionsFor(findings: Finding[]): Question[] {
-  const { length = 0, isBrief } = findings[0]?.inquiry.originals ?? {};
+  const { spokenLength = 0, isBrief } = findings[0]?.inquiry.originals ?? {};
   const size = isBrief ? 'brief' : 'long';
-  let left = BUDGET[size] + BUDGET.perCharacter * length;
+  let left = BUDGET[size] + BUDGET.perSpoken * spokenLength;
   const questions: Question[] = [];
   for (const finding of findings.filter((each) => urgency(each) > 0).sort((a, b) => urgency(b) - urgency(a))) {
     const { originals, ranked, claim } = finding.inquiry;

@@ -21,6 +21,7 @@ export class Originals {
   readonly speakers = new Set<string>();
   /** In characters. */
   length = 0;
+  spokenLength = 0;
   hasHan = false;
   readonly #places = new Map<string, number[]>();
 
@@ -72,7 +73,10 @@ export class Originals {
     const place = this.passages.push(passage) - 1;
     this.length += passage.text.length;
     this.hasHan ||= /\p{sc=Han}/u.test(passage.text);
-    if (!passage.isTool) this.speakers.add(passage.speaker);
+    if (!passage.isTool) {
+      this.speakers.add(passage.speaker);
+      this.spokenLength += passage.text.length;
+    }
     for (const term of termsOf(passage.text)) {
       const places = this.#places.get(term);
       if (places) places.push(place);
