@@ -5,6 +5,7 @@ import envPaths from 'env-paths';
 import { z } from 'zod';
 import { settingChangesSchema } from '../context/settings.ts';
 import { messageOf, Problem } from '../support/problem.ts';
+import { accessSettings } from './access/settings.ts';
 import { spaceNameSchema, timeZoneSchema } from './schemas/common.ts';
 
 const folders = envPaths('threadkeep', { suffix: '' });
@@ -18,6 +19,7 @@ const settingsSchema = z.strictObject({
   host: z.string().min(1).default('127.0.0.1'),
   port: z.coerce.number().int().min(0).max(65535).default(7437),
   apiKey: z.string().min(1).optional(),
+  ...accessSettings,
   model: z.string().min(1).default('all-minilm-l6-v2'),
   reranker: z.string().min(1).default('ms-marco-minilm-l6-v2'),
   entailer: z.string().min(1).default('nli-deberta-v3-base'),

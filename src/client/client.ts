@@ -27,6 +27,9 @@ import type { ImportBody, ImportOptions, Paged, RequestOptions, WriteOptions } f
 import type { AuditMethods } from './parts/audit.ts';
 import type { CheckpointMethods } from './parts/checkpoints.ts';
 import type { FactMethods } from './parts/facts.ts';
+import type { ForgetMethods } from './parts/forget.ts';
+import type { KeyMethods } from './parts/keys.ts';
+import type { MaintenanceMethods } from './parts/maintenance.ts';
 import type { SessionMemoryMethods } from './parts/session-memory.ts';
 
 /**
@@ -35,7 +38,14 @@ import type { SessionMemoryMethods } from './parts/session-memory.ts';
  * @example
  * for await (const session of client.iterateSessions({ source: 'codex' })) console.log(session.title);
  */
-export interface Client extends AuditMethods, FactMethods, CheckpointMethods, SessionMemoryMethods {
+export interface Client
+  extends AuditMethods,
+    KeyMethods,
+    MaintenanceMethods,
+    ForgetMethods,
+    FactMethods,
+    CheckpointMethods,
+    SessionMemoryMethods {
   /** Resolves when the service can take writes and queries. */
   health(options?: RequestOptions): Promise<void>;
   /** The whole service: its model, its errors and every space. */

@@ -5,6 +5,9 @@ import type { ClientOptions } from './options.ts';
 import { auditMethods } from './parts/audit.ts';
 import { checkpointMethods } from './parts/checkpoints.ts';
 import { factMethods } from './parts/facts.ts';
+import { forgetMethods } from './parts/forget.ts';
+import { keyMethods } from './parts/keys.ts';
+import { maintenanceMethods } from './parts/maintenance.ts';
 import { sessionMemoryMethods } from './parts/session-memory.ts';
 import { ThreadkeepError } from './threadkeep-error.ts';
 
@@ -22,6 +25,9 @@ export function createClient(clientOptions: ClientOptions): Client {
   const client: Client = {
     ...auditMethods(calls),
     ...factMethods(calls),
+    ...keyMethods(calls),
+    ...maintenanceMethods(calls),
+    ...forgetMethods(calls),
     ...checkpointMethods(calls),
     ...sessionMemoryMethods(calls),
     health: async (options) => void (await read(['health'], options)),

@@ -5,13 +5,17 @@ import { Problem } from '../support/problem.ts';
 import { loopbackOnly, requireKey } from './access.ts';
 import { invalidRequest, problemResponse } from './problems.ts';
 import { addProxyRoutes } from './proxy/routes.ts';
+import { limitToReading } from './read-only.ts';
 import { addAuditRoutes } from './routes/audit.ts';
 import { addCheckpointRoutes } from './routes/checkpoints.ts';
 import { addContextRoutes } from './routes/context.ts';
 import { addDashboardRoutes } from './routes/dashboard.ts';
 import { addFactRoutes } from './routes/facts.ts';
+import { addForgetRoutes } from './routes/forget.ts';
 import { addHistoryToolRoutes } from './routes/history-tools.ts';
 import { addImportRoutes } from './routes/imports.ts';
+import { addKeyRoutes } from './routes/keys.ts';
+import { addMaintenanceRoutes } from './routes/maintenance.ts';
 import { addMcpRoutes } from './routes/mcp.ts';
 import { addModelRoutes } from './routes/models.ts';
 import { addOverlapRoutes } from './routes/overlap.ts';
@@ -28,6 +32,7 @@ export function createRouter(app: App): OpenAPIHono {
       if (!result.success) throw invalidRequest(result.error);
     },
   });
+  limitToReading(router, app);
   addProxyRoutes(router, app);
   const { apiKey } = app.settings;
   if (apiKey) router.use('/v1/*', requireKey(apiKey));
@@ -47,6 +52,9 @@ export function createRouter(app: App): OpenAPIHono {
     addCheckpointRoutes,
     addSessionMemoryRoutes,
     addModelRoutes,
+    addKeyRoutes,
+    addMaintenanceRoutes,
+    addForgetRoutes,
     addSyncRoutes,
     addMcpRoutes,
     addDashboardRoutes,

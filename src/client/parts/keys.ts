@@ -1,0 +1,7 @@
+import type { Calls } from '../calls.ts';
+
+export type KeyMethods = object;
+
+export function keyMethods(_calls: Calls): KeyMethods {
+  return {};
+}

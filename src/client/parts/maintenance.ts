@@ -1,0 +1,7 @@
+import type { Calls } from '../calls.ts';
+
+export type MaintenanceMethods = object;
+
+export function maintenanceMethods(_calls: Calls): MaintenanceMethods {
+  return {};
+}
