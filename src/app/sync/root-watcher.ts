@@ -11,7 +11,7 @@ export interface WatchListener {
   onGap(): void;
 }
 
-export function explainWatchError(error: unknown): string {
+function explainWatchError(error: unknown): string {
   const { code } = error as NodeJS.ErrnoException;
   const limit = code === 'ENOSPC' ? 'max_user_watches' : code === 'EMFILE' ? 'max_user_instances' : undefined;
   const cause = limit

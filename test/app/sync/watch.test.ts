@@ -1,8 +1,8 @@
-import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import fs, { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { explainWatchError } from '../../../src/app/sync/root-watcher.ts';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { agentLogs } from '../../support/growing-logs.ts';
 import { filesHolding, scratchFolder, startTestService, type TestService } from '../../support/service.ts';
 import { jsonl } from '../../support/transcript-file.ts';
@@ -172,7 +172,22 @@ test('watches named paths, and not the data folder within them', async () => {
   await eventually(async () => (await status()).watching.map(({ files }) => files)).toEqual([1, 1]);
 });
 
-test('names the limit to raise when the system has no watches left', () => {
-  expect(explainWatchError({ code: 'ENOSPC' })).toContain('fs.inotify.max_user_watches');
-  expect(explainWatchError({ code: 'EMFILE' })).toContain('fs.inotify.max_user_instances');
+test('names the limit to raise when the system has no watches left, and goes on by searching', async () => {
+  await service.close();
+  const refuse = vi.spyOn(fs, 'watch').mockImplementation(() => {
+    throw Object.assign(new Error('no space left'), { code: 'ENOSPC' });
+  });
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    refuse.mockRestore();
+    syncBuiltinESMExports();
+  });
+  const folder = scratchFolder();
+  service = await startTestService({ watch: [folder], watchSpace: 'me' });
+  await eventually(status).toMatchObject({
+    watching: [{ state: 'polling' }],
+    problems: [{ path: folder, message: expect.stringContaining('fs.inotify.max_user_watches') }],
+  });
+  writeFileSync(join(folder, 'chat.jsonl'), turn('polled', 'hello'));
+  await eventually(() => said('polled')).toEqual(['hello']);
 });
