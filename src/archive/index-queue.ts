@@ -1,6 +1,7 @@
 import { and, count, desc, eq, isNull, max, min, type SQL, sql } from 'drizzle-orm';
 import { type Database, inJson, prepared } from './database.ts';
 import { type EntryRow, entries, type IndexStage, indexStages, indexTasks, sessions } from './schema.ts';
+import { withoutRecalled } from './sync/without-recalled.ts';
 
 export interface IndexBatch {
   sequences: number[];
@@ -86,7 +87,8 @@ export function claimBatch(
       .select()
       .from(entries)
       .where(and(inJson(entries.key, keys), isNull(entries.supersededAt)))
-      .all(),
+      .all()
+      .map((entry) => withoutRecalled(db, entry)),
   };
 }
 

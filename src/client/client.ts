@@ -18,6 +18,7 @@ import type {
   SummaryInput,
 } from '../app/schemas/sessions.ts';
 import type { SpaceStatus, Status } from '../app/schemas/status.ts';
+import type { SyncStatus } from '../app/sync/status-schema.ts';
 import type { ModelInfo } from '../context/models/catalogue.ts';
 import type { CustomModel } from '../context/models/custom-model.ts';
 import type { SettingChanges } from '../context/settings.ts';
@@ -52,6 +53,8 @@ export interface Client
   status(options?: RequestOptions): Promise<Status>;
   /** This space's counts and indexing backlog. */
   spaceStatus(options?: RequestOptions): Promise<SpaceStatus>;
+  /** What the service watches for this space, and what went wrong. */
+  syncStatus(options?: RequestOptions): Promise<SyncStatus>;
   /** Finds what was said, best first. */
   recall(input: RecallInput, options?: RequestOptions): Promise<RecallResult>;
   /** Finds earlier passages that make the same point as a draft. */

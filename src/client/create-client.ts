@@ -33,6 +33,7 @@ export function createClient(clientOptions: ClientOptions): Client {
     health: async (options) => void (await read(['health'], options)),
     status: (options) => read(['v1', 'status'], options),
     spaceStatus: (options) => read([...space, 'status'], options),
+    syncStatus: (options) => read([...space, 'sync'], options),
     recall: (input, options) => send('POST', [...space, 'recall'], input, options),
     overlap: (input, options) => send('POST', [...space, 'overlap'], input, options),
     listSessions: (options) => read([...space, 'sessions'], options),

@@ -33,6 +33,7 @@ export type {
   SummaryInput,
 } from '../app/schemas/sessions.ts';
 export type { SpaceStatus, Status } from '../app/schemas/status.ts';
+export type { SyncStatus } from '../app/sync/status-schema.ts';
 export type { ContextResult } from '../context/types.ts';
 export type { Client } from './client.ts';
 export { createClient } from './create-client.ts';

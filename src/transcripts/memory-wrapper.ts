@@ -1,7 +1,7 @@
 export const MEMORY_TAG = 'threadkeep-memory';
 
 const [OPEN, CLOSE] = [`<${MEMORY_TAG}>`, `</${MEMORY_TAG}>`];
-const TAG_START = new RegExp(`<(?=[\\s/]{0,20}${MEMORY_TAG})`, 'gi');
+export const TAG_START = new RegExp(`<(?=[\\s/]{0,20}${MEMORY_TAG})`, 'gi');
 
 /** Marks recalled text as ours, so that it is not archived again as something said. Nothing inside can close it. */
 export function wrapMemory(text: string): string {

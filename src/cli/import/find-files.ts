@@ -2,7 +2,7 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { discoverSources } from '../../app/import/discover.ts';
-import { isAgentSideFile } from '../../app/import/side-files.ts';
+import { isAgentSideFile, MAY_BE_TRANSCRIPT, SKIPPED_FOLDERS } from '../../app/import/side-files.ts';
 import { messageOf } from '../../support/problem.ts';
 import { formatBytes, formatCount } from '../terminal/format.ts';
 import { table } from '../terminal/layout.ts';
@@ -15,10 +15,6 @@ export interface FoundFile {
   /** The user named it, rather than a folder that holds it. */
   isNamed: boolean;
 }
-
-const SKIPPED_FOLDERS = new Set(['.git', 'node_modules']);
-/** OpenClaw renames a finished session to `.jsonl.reset.<time>` or `.jsonl.deleted.<time>`. */
-const MAY_BE_TRANSCRIPT = /\.(?:jsonl(?:\..+)?|ndjson|json|traj|md|markdown|zip|gz|zst|sqlite)$/i;
 
 async function* walk(path: string, isNamed: boolean, visited: Set<string>): AsyncGenerator<FoundFile> {
   try {
