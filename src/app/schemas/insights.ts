@@ -42,8 +42,15 @@ const summaryInfoSchema = z.object({
 
 export const summaryListSchema = z.object({ summaries: z.array(summaryInfoSchema), nextCursor: nextCursorSchema });
 
+export const openingsQuerySchema = z.object({
+  /** One a line. */
+  ids: z.string().transform((ids) => ids.split('\n').slice(0, 100)),
+});
+
+export const openingsSchema = z.array(z.object({ id: z.string(), text: z.string() }));
+
+export type Openings = z.infer<typeof openingsSchema>;
 export type Outline = z.infer<typeof outlineSchema>;
 export type TokenPoint = z.infer<typeof pointSchema>;
 export type TokenHistory = z.infer<typeof tokenHistorySchema>;
-export type SummaryInfo = z.infer<typeof summaryInfoSchema>;
 export type SummaryList = z.infer<typeof summaryListSchema>;

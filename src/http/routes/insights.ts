@@ -1,9 +1,12 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import type { App } from '../../app/app.ts';
 import { getSummaries } from '../../app/insights/list-summaries.ts';
+import { getOpenings } from '../../app/insights/openings.ts';
 import { getOutline } from '../../app/insights/outline.ts';
 import { getTokenHistory } from '../../app/insights/token-history.ts';
 import {
+  openingsQuerySchema,
+  openingsSchema,
   outlineQuerySchema,
   outlineSchema,
   summaryListSchema,
@@ -36,7 +39,15 @@ const summaries = createRoute({
   ...gives(summaryListSchema, 'The summaries, newest first.'),
 });
 
+const openings = createRoute({
+  ...unlisted,
+  path: `${SPACE}/dashboard/openings`,
+  request: { params: spaceParams, query: openingsQuerySchema },
+  ...gives(openingsSchema, 'The first words of these sessions.'),
+});
+
 export function addInsightRoutes(router: OpenAPIHono, app: App): void {
+  router.openapi(openings, (c) => c.json(getOpenings(app, c.req.valid('param').space, c.req.valid('query').ids), 200));
   router.openapi(outline, (c) => c.json(getOutline(app, c.req.valid('param'), c.req.valid('query').summaryId), 200));
   router.openapi(tokens, async (c) => c.json(await getTokenHistory(app, c.req.valid('param')), 200));
   router.openapi(summaries, (c) => c.json(getSummaries(app, c.req.valid('param').space, c.req.valid('query')), 200));

@@ -7,7 +7,7 @@ import { useAddress } from '../shell/address.ts';
 import { Failure, Notice } from '../ui/failure.tsx';
 import { useSelect } from './marked-summary.tsx';
 import type { AuditState } from './use-audit.ts';
-import { Counts, countsOf } from './verdicts.tsx';
+import { Counts, callOf, countsOf } from './verdicts.tsx';
 
 function Outcome({ audit, onRun }: { audit: Audit; onRun: () => void }): ReactNode {
   const [{ params }, select] = [useAddress(), useSelect()];
@@ -26,7 +26,7 @@ function Outcome({ audit, onRun }: { audit: Audit; onRun: () => void }): ReactNo
   ]);
   return (
     <>
-      <b className="call">{audit.faithful ? 'Faithful' : 'Not faithful'}</b>
+      <b className="call">{callOf(audit.faithful)}</b>
       <span className="muted small" title={`How likely the claims are to hold. Checks: ${audit.checks.join(', ')}`}>
         score {audit.score.toFixed(2)}
       </span>

@@ -6,6 +6,7 @@ import type { Summary } from '../../client/index.ts';
 import { Conversation } from '../conversation/conversation.tsx';
 import { useOutline } from '../conversation/use-messages.ts';
 import { useRead } from '../service/queries.ts';
+import { useSessionNames } from '../sessions/use-session-names.ts';
 import { useAddress } from '../shell/address.ts';
 import { findQuote } from '../text/ranges.ts';
 import { FormDialog } from '../ui/form-dialog.tsx';
@@ -18,11 +19,12 @@ import { MarkedSummary } from './marked-summary.tsx';
 import { Omissions } from './omissions.tsx';
 import { useAudit } from './use-audit.ts';
 
-function AuditView({ id, title, summary }: { id: string; title: string; summary: Summary }): ReactNode {
+function AuditView({ id, title, summary }: { id: string; title: string | null; summary: Summary }): ReactNode {
   const { params, to } = useAddress();
   const thread = { id, summaryId: summary.id };
   const state = useAudit(id, summary.id);
   const outline = useOutline(thread);
+  const nameOf = useSessionNames([{ id, title }]);
   const [isEditing, setEditing] = useState(false);
   const stored = state.stored.data;
   // An audit of the text before a correction would mark the wrong words.
@@ -33,7 +35,7 @@ function AuditView({ id, title, summary }: { id: string; title: string; summary:
   return (
     <>
       <Heading
-        title={`Audit: ${title}`}
+        title={`Audit: ${nameOf({ id, title })}`}
         lead={
           <div className="meta">
             <span>Summary of {moment(summary.createdAt)}</span>
@@ -96,7 +98,7 @@ export function AuditPage(): ReactNode {
       client.getSession(id, { limit: 1 }),
       client.getSummary(id, summaryId),
     ]);
-    return { title: session.title ?? id, summary };
+    return { title: session.title, summary };
   });
   return (
     <div className="workspace">

@@ -2,11 +2,12 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { SummaryList } from '../../app/schemas/insights.ts';
 import { useList } from '../service/queries.ts';
+import { useSessionNames } from '../sessions/use-session-names.ts';
 import { useAddress } from '../shell/address.ts';
 import { moment } from '../ui/format.ts';
 import { List } from '../ui/loaded.tsx';
 import { Empty, Page } from '../ui/page.tsx';
-import { Counts } from './verdicts.tsx';
+import { Counts, callOf } from './verdicts.tsx';
 
 export function AuditsPage(): ReactNode {
   const { to } = useAddress();
@@ -16,6 +17,7 @@ export function AuditsPage(): ReactNode {
       query: { cursor, limit: 50 },
     }),
   );
+  const nameOf = useSessionNames(summaries.data?.map((each) => ({ id: each.sessionId, title: each.sessionTitle })));
   const empty = (
     <Empty title="No summary to audit yet">
       <p>
@@ -30,11 +32,11 @@ export function AuditsPage(): ReactNode {
         {({ sessionId: id, sessionTitle, summaryId: summary, createdAt, obstacle, audit }) => (
           <li className="linked stack tight" key={`${id} ${summary}`}>
             <Link className="title" href={to(obstacle ? 'session' : 'audit', { id, summary })}>
-              {sessionTitle ?? id}
+              {nameOf({ id, title: sessionTitle })}
             </Link>
             <div className="meta">
               <time dateTime={createdAt}>{moment(createdAt)}</time>
-              {audit && <b>{audit.faithful ? 'Faithful' : 'Not faithful'}</b>}
+              {audit && <b>{callOf(audit.faithful)}</b>}
               {audit && <Counts counts={audit.counts} />}
               {!audit && <span>{obstacle ? `Cannot be audited. ${obstacle}` : 'Not audited yet'}</span>}
             </div>

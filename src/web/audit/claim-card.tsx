@@ -1,6 +1,7 @@
 import { Button, CloseButton, Textarea } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
 import { Check, PencilLine } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import type { Service } from '../service/connection.tsx';
 import { useWrite } from '../service/queries.ts';
@@ -23,6 +24,8 @@ export function ClaimCard({ sessionId, summaryId, claim }: ClaimCardProps): Reac
   const { verdict, reason, evidence } = claim;
   const [{ params, change, to }, select] = [useAddress(), useSelect()];
   const [isWriting, setWriting] = useState(false);
+  const card = useRef<HTMLElement>(null);
+  useHotkeys([['e', () => card.current?.focus()]]);
   const shown = evidence[Number(params.evidence ?? 0)];
   const correction = useSessionFacts(sessionId).find(({ outdates }) =>
     outdates.some(({ id, quote }) => id === summaryId && quote === claim.text),
@@ -34,7 +37,7 @@ export function ClaimCard({ sessionId, summaryId, claim }: ClaimCardProps): Reac
     client.saveFact({ text, sessionId, messageId, corrects: { sessionId, summaryId, quote: claim.text } });
   const restore = useWrite((service) => correct(service, { text: shown?.quote, messageId: shown?.messageId }));
   return (
-    <section className="claim-card stack tight" aria-label="Selected claim" aria-live="polite">
+    <section ref={card} tabIndex={-1} className="claim-card stack tight" aria-label="Selected claim" aria-live="polite">
       <div className="row">
         <VerdictTag of={verdict} />
         <span className="muted small">{Math.round(claim.confidence * 100)}% sure</span>

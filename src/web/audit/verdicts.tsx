@@ -13,6 +13,9 @@ export const MARKS = {
   omissions: { label: 'Left out', tone: 'info', Icon: CircleDashed },
 } as const;
 
+/** The call weighs all claims, so a summary can pass with a few that are marked. */
+export const callOf = (faithful: boolean): string => (faithful ? 'Likely faithful' : 'Likely unfaithful');
+
 export function VerdictTag({ of, children }: { of: keyof typeof MARKS; children?: ReactNode }): ReactNode {
   const { label, tone, Icon } = MARKS[of];
   return (

@@ -2,16 +2,21 @@ import type { ReactNode } from 'react';
 import { costOf, number } from '../ui/format.ts';
 import type { ContextSize } from './use-context-size.ts';
 
-export function Breakdown({ size: { parts, tokens, window, status, isManaged } }: { size: ContextSize }): ReactNode {
-  const { cost, usage } = status;
+export function Meter({ size: { parts, tokens, window } }: { size: ContextSize }): ReactNode {
   const whole = Math.max(tokens, window ?? 0);
   return (
-    <div className="stack tight">
       <div className="meter" aria-hidden>
         {parts.map((part) => (
           <i key={part.name} data-part={part.name} style={{ width: `${(part.tokens / whole) * 100}%` }} />
         ))}
       </div>
+);
+}
+
+export function Breakdown({ size: { parts, tokens, window, status, isManaged } }: { size: ContextSize }): ReactNode {
+  const { cost, usage } = status;
+  return (
+    <div className="stack tight">
       <dl className="breakdown">
         {parts.map((part) => (
           <div key={part.name}>
@@ -31,7 +36,7 @@ export function Breakdown({ size: { parts, tokens, window, status, isManaged } }
         {window && (
           <div className="muted">
             <dt>Free</dt>
-            <dd>{number(whole - tokens)}</dd>
+            <dd>{number(Math.max(0, window - tokens))}</dd>
           </div>
         )}
         <div className="total">

@@ -3,7 +3,7 @@ import type { Session } from '../../client/index.ts';
 import { useAddress } from '../shell/address.ts';
 import { Fold } from '../ui/fold.tsx';
 import { count, moment, number, roughly } from '../ui/format.ts';
-import { Breakdown } from './breakdown.tsx';
+import { Breakdown, Meter } from './breakdown.tsx';
 import { CompactionControls } from './compaction-controls.tsx';
 import { ModelChoice } from './model-choice.tsx';
 import { TokenChart } from './token-chart.tsx';
@@ -26,7 +26,7 @@ export function ContextPanel({ session, size, onJump }: ContextPanelProps): Reac
   const { change } = useAddress();
   return (
     <section className="stack" aria-label="Context size">
-      <div>
+      <div className="stack tight">
         <h2>Context size</h2>
         <div className="row baseline">
           <span className="figure">{percent === null ? roughly(tokens) : `${percent}%`}</span>
@@ -34,12 +34,11 @@ export function ContextPanel({ session, size, onJump }: ContextPanelProps): Reac
             {window ? `${number(tokens)} of ${number(window)} tokens` : 'tokens. Choose a model to see its share.'}
           </span>
         </div>
-      </div>
-      <Breakdown size={size} />
+<Meter size={size} /><Fold label="Breakdown and cost"><Breakdown size={size} /></Fold></div>
       <div className="stack tight">
         {history.points.length > 1 && <TokenChart size={size} onJump={onJump} caption={BASES[history.basis]} />}
         {session.summaries.length > 0 && (
-          <Fold label={count(session.summaries.length, 'compaction')} open={session.summaries.length < 4}>
+          <Fold label={count(session.summaries.length, 'compaction')}>
             {session.summaries.map(({ id, createdAt }) => (
               <button type="button" className="link small" key={id} onClick={() => change({ summary: id })}>
                 Summary of {moment(createdAt)}

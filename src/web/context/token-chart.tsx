@@ -26,7 +26,13 @@ export function TokenChart({ size: { history, window }, caption, onJump }: Token
       >
         <CartesianGrid vertical={false} stroke="var(--line)" />
         <XAxis dataKey="at" type="number" domain={[0, 'dataMax']} allowDecimals={false} height={20} />
-        <YAxis domain={[0, top]} ticks={[0, top / 2, top]} tickFormatter={roughly} width={42} axisLine={false} />
+        <YAxis
+          domain={[0, top]}
+          ticks={[0, Math.round(top / 2), top]}
+          tickFormatter={roughly}
+          width={42}
+          axisLine={false}
+        />
         <Tooltip
           isAnimationActive={false}
           content={({ payload: [entry] = [] }) =>

@@ -23,7 +23,7 @@ const PARTS = {
   system: 'System prompt',
   injected: 'Injected files',
   tools: 'Tool schemas',
-  unlogged: 'Not in the transcript',
+  unlogged: 'System prompt, tools and the rest',
   summary: 'Summary',
   history: 'Messages',
   toolResults: 'Tool results',

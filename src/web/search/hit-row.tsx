@@ -17,14 +17,14 @@ function addressOf({ kind, sessionId: id, messageId, explanation }: Hit, to: Add
   return to('session', { id, [kind === 'summary' ? 'summary' : 'message']: messageId, terms });
 }
 
-export function HitRow({ hit, rank }: { hit: Hit; rank: number }): ReactNode {
+export function HitRow({ hit, rank, title }: { hit: Hit; rank: number; title: string }): ReactNode {
   const { kind, name, role, score, outdated = [] } = hit;
   const text = hit.text.trim().replace(/\n\s*\n/g, '\n');
   return (
     <li className="hit stack tight" id={`hit-${rank}`} data-outdated={outdated.length > 0 || undefined}>
       <div className="row spread">
         <Link className="title" href={addressOf(hit, useAddress().to)}>
-          {kind === 'fact' ? `Saved fact: ${hit.fact?.kind ?? 'general'}` : (hit.title ?? hit.sessionId)}
+          {kind === 'fact' ? `Saved fact: ${hit.fact?.kind ?? 'general'}` : title}
         </Link>
         <span className="small muted score" title="How well it matches, from 0 to 1">
           {score < WEAK_SCORE && 'Weak match · '}

@@ -2,6 +2,7 @@ import { SegmentedControl } from '@mantine/core';
 import { CalendarRange } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RecallResult } from '../../client/index.ts';
+import { useSessionNames } from '../sessions/use-session-names.ts';
 import { useAddress } from '../shell/address.ts';
 import { Notice } from '../ui/failure.tsx';
 import { count, dayRange } from '../ui/format.ts';
@@ -11,6 +12,7 @@ import { Timeline } from './timeline.tsx';
 
 export function Results({ result: { hits, timeRange, warnings } }: { result: RecallResult }): ReactNode {
   const { params, change } = useAddress();
+  const nameOf = useSessionNames(hits.flatMap(({ sessionId: id, title }) => (id ? { id, title } : [])));
   const ranked = hits.map((hit, rank) => ({ hit, rank }));
   if (params.order === 'time') ranked.sort((a, b) => b.hit.createdAt.localeCompare(a.hit.createdAt));
   return (
@@ -46,7 +48,7 @@ export function Results({ result: { hits, timeRange, warnings } }: { result: Rec
           <Timeline hits={hits} range={timeRange} />
           <ol className="rows" aria-label="Passages">
             {ranked.map(({ hit, rank }) => (
-              <HitRow key={rank} hit={hit} rank={rank} />
+              <HitRow key={rank} hit={hit} rank={rank} title={nameOf({ id: hit.sessionId ?? '', title: hit.title })} />
             ))}
           </ol>
         </>

@@ -12,8 +12,7 @@ export function RecallPanel({ session }: { session: Session }): ReactNode {
     <section className="stack tight" aria-label="Recall">
       <h2>Recall</h2>
       <p className="muted small">
-        The archive holds {count(session.messageCount, 'message')} of this session. Compaction removes none of them, and
-        searching adds nothing to the context.
+        Separate from the context: {count(session.messageCount, 'message')} in the archive, whatever is compacted.
       </p>
       <form
         onSubmit={(event) => {

@@ -16,6 +16,7 @@ import { Heading } from '../ui/page.tsx';
 import { RecallPanel } from './recall-panel.tsx';
 import { SessionMeta } from './session-meta.tsx';
 import { SummaryDrawer } from './summary-drawer.tsx';
+import { useSessionNames } from './use-session-names.ts';
 
 /** The panel is open beside a wide conversation, and on request above a narrow one. */
 function usePanel(): [boolean, (isOpen: boolean) => void] {
@@ -32,6 +33,7 @@ function SessionView({ session }: { session: Session }): ReactNode {
   const version = [updatedAt, messageCount, summaries.map((summary) => summary.id)];
   const outline = useOutline({ id }, version);
   const size = useContextSize(session, version);
+  const nameOf = useSessionNames([session]);
   const [isOpen, setOpen] = usePanel();
   const [jumps, setJumps] = useState(0);
   const find = useMemo(() => (params.terms ? findTerms(params.terms.split(' ')) : undefined), [params.terms]);
@@ -48,7 +50,7 @@ function SessionView({ session }: { session: Session }): ReactNode {
   return (
     <>
       <Heading
-        title={session.title ?? id}
+        title={nameOf(session)}
         lead={<SessionMeta session={session} />}
         actions={
           <>

@@ -11,12 +11,13 @@ import { sourceOptions } from '../ui/format.ts';
 import { List, Loaded } from '../ui/loaded.tsx';
 import { Empty, Page } from '../ui/page.tsx';
 import { SessionMeta } from './session-meta.tsx';
+import { useSessionNames } from './use-session-names.ts';
 
-function SessionRow({ session }: { session: SessionInfo }): ReactNode {
+function SessionRow({ session, name }: { session: SessionInfo; name: string }): ReactNode {
   return (
     <li className="linked stack tight">
       <Link className="title" href={useAddress().to('session', { id: session.id })}>
-        {session.title ?? session.id}
+        {name}
       </Link>
       <SessionMeta session={session} />
     </li>
@@ -29,6 +30,7 @@ export function RecentSessions(): ReactNode {
   const recent = useRead(['recent', total], ({ client }) => client.listSessions({ limit: 6 }), {
     placeholderData: (previous) => previous,
   });
+  const nameOf = useSessionNames(recent.data?.sessions);
   return (
     <Loaded query={recent}>
       {({ sessions }) =>
@@ -39,7 +41,7 @@ export function RecentSessions(): ReactNode {
             <h2>Recent sessions</h2>
             <ul className="rows">
               {sessions.map((session) => (
-                <SessionRow key={session.id} session={session} />
+                <SessionRow key={session.id} session={session} name={nameOf(session)} />
               ))}
             </ul>
           </>
@@ -53,6 +55,7 @@ export function SessionsPage(): ReactNode {
   const { project, source } = useAddress().params;
   const filter = { project, source: source as Source | undefined };
   const sessions = useList('sessions', filter, ({ client }, cursor) => client.listSessions({ ...filter, cursor }));
+  const nameOf = useSessionNames(sessions.data);
   const empty = project || source ? <Empty title="No session matches">Clear a filter.</Empty> : <Welcome />;
   return (
     <Page title="Sessions" lead="Every conversation in full, whatever its agent compacted or deleted since.">
@@ -61,7 +64,7 @@ export function SessionsPage(): ReactNode {
         <ChoiceFilter name="source" label="Source" data={sourceOptions} />
       </div>
       <List query={sessions} empty={empty}>
-        {(session) => <SessionRow key={session.id} session={session} />}
+        {(session) => <SessionRow key={session.id} session={session} name={nameOf(session)} />}
       </List>
     </Page>
   );

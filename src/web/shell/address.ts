@@ -21,7 +21,7 @@ export function useAddress(): Address {
   const [path, search] = [usePathname(), useSearch()];
   return useMemo(() => {
     const page = path.split('/').at(-1) || 'search';
-    const params: Params = Object.fromEntries(new URLSearchParams(search));
+    const params: Params = Object.fromEntries([...new URLSearchParams(search)].filter(([, value]) => value));
     const to: Address['to'] = (target, given) => {
       const entries = Object.entries({ space: params.space, ...given });
       const query = new URLSearchParams(entries.flatMap(([name, value]) => (value ? [[name, value]] : [])));

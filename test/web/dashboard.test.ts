@@ -1,0 +1,268 @@
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { createClient } from '../../src/client/index.ts';
+import { assistant, sharedService, user } from '../support/service.ts';
+import { browserPath } from './browser.ts';
+import { sample, sampleSummary } from './sample.ts';
+
+const KEY = 'dummy-key';
+
+describe.skipIf(!browserPath)('the dashboard', () => {
+  const service = sharedService({ entailer: 'none', apiKey: KEY });
+  const clientOf = (space: string) => createClient({ url: service.url, apiKey: KEY, space });
+  let browser: Browser;
+  let page: Page;
+  let faults: string[];
+
+  const open = (address: string) => page.goto(`${service.url}/dashboard/${address}`);
+  const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
+  const see = (text: string | RegExp) => page.getByText(text).first().waitFor();
+  const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+  const inViewport = (locator) =>
+    locator.evaluate((element) => {
+      const { left, top } = element.getClientRects()[0];
+      return element.contains(document.elementFromPoint(left + 3, top + 3));
+    });
+
+  async function withSample(space: string) {
+    const client = clientOf(space);
+    await client.putSession('export', sample);
+    await client.addSummary('export', sampleSummary, { wait: true });
+    return client;
+  }
+
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: browserPath });
+  });
+  afterAll(() => browser.close());
+
+  beforeEach(async ({ task }) => {
+    page = await browser.newPage({ viewport: { width: 1280, height: 900 }, locale: 'en-US', timezoneId: 'UTC' });
+    faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
+    page.on('request', (request) => request.url().startsWith(`${service.url}/`) || faults.push(request.url()));
+    if (!task.name.includes('key')) await page.addInitScript((key) => sessionStorage.setItem('key', `"${key}"`), KEY);
+  });
+  afterEach(async () => {
+    await page.close();
+    expect(faults).toEqual([]);
+  });
+
+  test('asks for the key, and then tells a newcomer what to do', async () => {
+    const response = await page.goto(service.url);
+    expect(response?.headers()['content-security-policy']).toMatch(/default-src 'none'.*frame-ancestors 'none'/);
+    await page.getByLabel('API key').fill('wrong');
+    await button('Unlock').click();
+    await see('The service refused that key.');
+    await page.getByLabel('API key').fill(` ${KEY} `);
+    await page.keyboard.press('Enter');
+    await see('threadkeep import');
+    await page.reload();
+    await see('Nothing is remembered here yet');
+  });
+
+  test('imports dropped files, and says why it refuses one', async () => {
+    await open('import?space=dropped');
+    const dataTransfer = await page.evaluateHandle(
+      (chat) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([chat], 'chat.json'));
+        transfer.items.add(new File(['{"name": "no chat"}'], 'package.json'));
+        return transfer;
+      },
+      JSON.stringify([user('Book an aisle seat.'), assistant('Booked.')]),
+    );
+    await page.getByText('Drop files').dispatchEvent('drop', { dataTransfer });
+    await see('1 new session, 2 messages');
+    await page.getByRole('alert').waitFor();
+    await page.getByRole('link', { name: 'See the sessions' }).click();
+    await see('Book an aisle seat.');
+    await page.getByRole('combobox', { name: 'Space' }).fill('elsewhere');
+    await page.getByRole('option', { name: 'elsewhere' }).click();
+    await see('Nothing is remembered here yet');
+  });
+
+  test('searches, marks words and what is outdated, filters, and jumps to the message', async () => {
+    const client = await withSample('found');
+    const corrects = { sessionId: 'export', messageId: 'm4' };
+    await client.saveFact({ text: 'Each batch should hold 250 invoices.', corrects }, { wait: true });
+    await open('facts?space=found');
+    await see('250 invoices');
+    await page.keyboard.press('/');
+    await page.getByLabel('Search the memory').fill('batches of invoices in March 2026');
+    await page.keyboard.press('Enter');
+    await see(/is Mar 1\s–\s31, 2026/);
+    await see('Now: Each batch should hold 250 invoices.');
+    await page.getByRole('figure').locator('.recharts-scatter-symbol').first().waitFor();
+    await button('Filters').click();
+    await page.getByRole('combobox', { name: 'Said by' }).click();
+    await page.getByRole('option', { name: 'assistant' }).click();
+    await page.reload();
+    const best = page.getByRole('list', { name: 'Passages' }).getByRole('listitem').first();
+    await eventually(() => best.locator('mark').allTextContents()).toEqual(['invoice', 'batches']);
+    await best.getByRole('link').click();
+    await eventually(() => page.locator('article[aria-current] mark').allTextContents()).toEqual([
+      'invoice',
+      'batches',
+    ]);
+    await page.getByRole('button', { name: 'Conversation compacted' }).click();
+    await page.getByRole('dialog').getByText('Frankfurt').waitFor();
+  });
+
+  test('shows transcript text as text, folds tools, and loads nothing', async () => {
+    const html = '<img src="/pixel" onerror="document.title=1"><script>document.title=1</script>';
+    const text = `${html}\n\n**Bold** [run](javascript:alert(1)) ![chart](${service.url}/pixel) [docs](${service.url}/health)`;
+    const call = { type: 'tool-call', toolName: 'Bash', input: { command: `${'x'.repeat(200)} the end` } };
+    const id = 'a/b?c#d %20é';
+    await clientOf('inert').putSession(id, { title: html, messages: [user(text), assistant([call])] });
+    await open('sessions?space=inert');
+    await page.getByRole('link', { name: html }).click();
+    const conversation = page.getByRole('region', { name: 'Conversation' });
+    await conversation.getByText(html).waitFor();
+    expect(await conversation.locator('strong').textContent()).toBe('Bold');
+    expect(await page.locator('main img, main script').count()).toBe(0);
+    expect(await conversation.locator('.prose a').allTextContents()).toEqual(['docs']);
+    expect(await page.getByText('the end').count()).toBe(0);
+    await page.getByRole('button', { name: 'Bash' }).click();
+    await see('the end');
+  });
+
+  test('audits a summary, leads to the evidence, pins and corrects', async () => {
+    const client = await withSample('audited');
+    await open('audits?space=audited');
+    await page.getByRole('link', { name: sample.title }).click();
+    await button('Run the audit').click();
+    await button(/^Supported: Use the `jobs` table/).waitFor();
+    await button(/^Contradicted: Retry a failed batch 5 times/).press('Enter');
+    await see('The originals have 3 here, not 5.');
+    const evidence = page.getByRole('region', { name: 'Originals' }).locator('mark');
+    await eventually(() => evidence.textContent()).toContain('3 times');
+    await page.keyboard.press('e');
+    expect(await page.locator(':focus').getAttribute('aria-label')).toBe('Selected claim');
+    await button('Correct with the original').click();
+    await page.getByRole('link', { name: 'Corrected' }).waitFor();
+    const omission = page.getByRole('listitem').filter({ hasText: 'Never write customer email' });
+    for (const key of 'jjj') {
+      const before = page.url();
+      await page.keyboard.press(key);
+      await eventually(() => page.url()).not.toBe(before);
+    }
+    await eventually(() => evidence.textContent()).toContain('email addresses');
+    await omission.getByRole('button', { name: 'Pin' }).click();
+    await omission.getByRole('link', { name: 'Pinned' }).waitFor();
+    expect((await client.listFacts()).facts).toMatchObject([
+      { kind: 'instruction', pinned: true, messageId: 'm2' },
+      { messageId: 'm4', outdates: [{ id: 'first', quote: expect.stringContaining('5 times') }] },
+    ]);
+
+    await button('Edit the summary').click();
+    await page.getByLabel('The whole summary').fill('Retry a failed batch 3 times.');
+    await button('Save').click();
+    await button('Run the audit').click();
+    await button('Supported: Retry a failed batch 3 times.').waitFor();
+  });
+
+  test('shows the context, changes its settings, and compacts or says why not', async () => {
+    const client = clientOf('gauge');
+    const messages = Array.from({ length: 12 }, (_, turn) => [
+      user(`Describe step ${turn}.`),
+      assistant(`Step ${turn}: ${'the worker reads a batch and writes it out. '.repeat(40)}`),
+    ]).flat();
+    const { usage } = await client.prepareContext('live', { format: 'openai', contextWindow: 10_000, messages });
+    await client.setActivity('live', 'responding');
+    await open('session?space=gauge&id=live');
+    await see('A response is running.');
+    expect(await button('Compact now').isDisabled()).toBe(true);
+    await button(`Context ${Math.round(usage.percent)}%`).focus();
+    await page.getByRole('tooltip').getByText(usage.breakdown.history.toLocaleString('en')).waitFor();
+    await page.getByRole('slider').press('End');
+    await eventually(async () => (await client.getContext('live')).settings.threshold).toBe(95);
+    await page.getByRole('switch', { name: 'Auto-compact' }).click();
+    await eventually(async () => (await client.getContext('live')).settings.autoCompact).toBe(false);
+    await client.setActivity('live', 'idle');
+    await button('Compact now').click();
+    await page.locator('.recharts-reference-line').waitFor({ state: 'attached' });
+    await button('Undo').click();
+    await page.locator('.recharts-reference-line').waitFor({ state: 'detached' });
+    await page.getByRole('combobox', { name: 'Model' }).fill('gpt-4o');
+    await page.getByRole('option', { name: 'gpt-4o 128K', exact: true }).click();
+    await see('of 128,000 tokens');
+    await button(/^Context/).click();
+    expect(await page.getByRole('region', { name: 'Context size' }).count()).toBe(0);
+  });
+
+  test('edits facts and checkpoints', async () => {
+    const client = clientOf('edited');
+    const save = async () => {
+      await button('Save').click();
+      await page.getByRole('dialog').waitFor({ state: 'detached' });
+    };
+    await open('facts?space=edited');
+    await button('New fact').click();
+    await page.getByRole('textbox', { name: 'Fact' }).fill('We use SQLite.');
+    await save();
+    await button('Edit').click();
+    await page.getByRole('textbox', { name: 'Fact' }).fill('We use Postgres.');
+    await save();
+    await button('1 earlier version').click();
+    await see('We use SQLite.');
+    await button('Delete').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
+    await see('No facts yet');
+
+    await page.getByRole('link', { name: 'Checkpoints' }).click();
+    await button('New checkpoint').click();
+    await page.getByRole('textbox', { name: 'Name' }).fill('export');
+    await page.getByLabel('State of the work').fill('## Doing\nRounding');
+    await save();
+    await button('Edit').click();
+    await page.getByLabel('State of the work').fill('## Doing\nRounding\n## Next\n- Ask finance');
+    await save();
+    expect(await client.getCheckpoint('export')).toMatchObject({ doing: 'Rounding', next: ['Ask finance'] });
+  });
+
+  test('every page fits a narrow, dark screen, and a fault is shown', async () => {
+    await withSample('narrow');
+    await page.setViewportSize({ width: 360, height: 720 });
+    await page.emulateMedia({ colorScheme: 'dark' });
+    for (const [address, text] of [
+      ['search?q=queue', 'Best first'],
+      ['session?id=export', 'nightly cron job'],
+      ['audit?id=export&summary=first', 'Run the audit'],
+      ['models?q=gpt-4o', '128,000'],
+      ['status?', 'embedding with'],
+      ['api?q=post+recall', 'minScore'],
+      ['session?id=missing', /no session "missing"/],
+      ['nowhere?', 'no such page'],
+    ]) {
+      await open(`${address}&space=narrow`);
+      await see(text);
+      expect(await page.locator('main').evaluate((main) => main.scrollWidth), `${address}`).toBeLessThanOrEqual(360);
+    }
+    expect(await page.locator('html').getAttribute('data-mantine-color-scheme')).toBe('dark');
+    await button('Menu').click();
+    await page.getByRole('link', { name: 'Sessions' }).click();
+    await see(sample.title);
+  });
+
+  test('opens a session of 10,000 messages anywhere, and fetches only what is near', async () => {
+    // Tool results are not embedded, which keeps this quick.
+    const messages = Array.from({ length: 10_000 }, (_, index) =>
+      index % 500 === 499
+        ? user(`${'A paragraph.\n\n'.repeat(60)}Landmark ${index}.`, { id: `m${index}` })
+        : { id: `m${index}`, role: 'tool', content: `Output ${index}.` },
+    );
+    await clientOf('long').putSession('long', { messages });
+    let pages = 0;
+    page.on('request', (request) => request.url().includes('limit=50') && pages++);
+    await open('session?space=long&id=long&message=m7499&terms=landmark');
+    await eventually(() => inViewport(page.locator('mark'))).toBe(true);
+    expect(await page.locator('article').count()).toBeLessThan(100);
+    expect(pages).toBeLessThan(8);
+    await page.getByRole('region', { name: 'Conversation' }).press('End');
+    await see('Landmark 9999.');
+    await page.keyboard.press('Home');
+    await see('Output 0.');
+  });
+});
