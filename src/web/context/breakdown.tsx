@@ -5,12 +5,12 @@ import type { ContextSize } from './use-context-size.ts';
 export function Meter({ size: { parts, tokens, window } }: { size: ContextSize }): ReactNode {
   const whole = Math.max(tokens, window ?? 0);
   return (
-      <div className="meter" aria-hidden>
-        {parts.map((part) => (
-          <i key={part.name} data-part={part.name} style={{ width: `${(part.tokens / whole) * 100}%` }} />
-        ))}
-      </div>
-);
+    <div className="meter" aria-hidden>
+      {parts.map((part) => (
+        <i key={part.name} data-part={part.name} style={{ width: `${(part.tokens / whole) * 100}%` }} />
+      ))}
+    </div>
+  );
 }
 
 export function Breakdown({ size: { parts, tokens, window, status, isManaged } }: { size: ContextSize }): ReactNode {

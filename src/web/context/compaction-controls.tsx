@@ -58,7 +58,6 @@ export function CompactionControls({ id, size }: { id: string; size: ContextSize
       <div className="row">
         <Button
           flex={1}
-          variant="light"
           leftSection={<FoldVertical />}
           disabled={!!obstacle}
           loading={act.isPending}

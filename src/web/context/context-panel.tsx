@@ -34,7 +34,11 @@ export function ContextPanel({ session, size, onJump }: ContextPanelProps): Reac
             {window ? `${number(tokens)} of ${number(window)} tokens` : 'tokens. Choose a model to see its share.'}
           </span>
         </div>
-<Meter size={size} /><Fold label="Breakdown and cost"><Breakdown size={size} /></Fold></div>
+        <Meter size={size} />
+        <Fold label="Breakdown and cost">
+          <Breakdown size={size} />
+        </Fold>
+      </div>
       <div className="stack tight">
         {history.points.length > 1 && <TokenChart size={size} onJump={onJump} caption={BASES[history.basis]} />}
         {session.summaries.length > 0 && (
