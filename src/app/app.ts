@@ -55,8 +55,8 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
   const folder = new DataFolder(settings.data);
   try {
     const db = openDatabase(folder.archive);
-    const onError = (error: unknown): void => log.warn(`Indexing will be retried: ${messageOf(error)}`);
-    const index = await SearchIndex.open({ db, folder: folder.index, model, onDownload, onError });
+    const warn = (message: string): void => log.warn(message);
+    const index = await SearchIndex.open({ db, store: { location: folder.index }, model, onDownload, warn });
     const store: Store = { db, index, settings };
     const importer = new Importer(store, folder.uploads);
     const rolling = new RollingSummaries(db, () => app);

@@ -20,7 +20,7 @@ export async function getStatus(store: Store): Promise<Status> {
   return {
     version,
     model: basename(store.settings.model, '.json'),
-    errors: [...new Set(Object.values(store.index.lanes).flatMap((lane) => lane.error ?? []))],
+    errors: [...new Set(store.index.errors())],
     spaces: await Promise.all(listSpaces(store.db).map(({ name }) => getSpaceStatus(store, name))),
   };
 }

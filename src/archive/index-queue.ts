@@ -110,3 +110,29 @@ export function edgeTask(
   const sequence = (edge === 'first' ? min : max)(indexTasks.sequence);
   return db.select({ sequence }).from(indexTasks).where(ofLane(spaceKey, stage)).get()?.sequence ?? undefined;
 }
+
+export function dropTasks(db: Database, spaceKey: number, stage: IndexStage): void {
+  db.delete(indexTasks).where(ofLane(spaceKey, stage)).run();
+}
+
+export function queuedKeys(db: Database, spaceKey: number, stage: IndexStage): Set<number> {
+  const tasks = db.select({ key: indexTasks.entryKey }).from(indexTasks).where(ofLane(spaceKey, stage)).all();
+  return new Set(tasks.map(({ key }) => key));
+}
+
+/** The entries that a stage should know of: each one's key and hash. */
+export function indexableEntries(db: Database, spaceKey: number, stage: IndexStage): Iterable<[number, string]> {
+  return db.$client
+    .prepare<[number], [number, string]>(
+      `select entries.key, hash from sessions join entries on session_key = sessions.key
+       where space_key = ? and superseded_at is null ${stage === 'vectors' ? "and role is not 'tool'" : ''}`,
+    )
+    .raw()
+    .iterate(spaceKey);
+}
+
+/** Has these entries' rows removed, and written anew for those that are live. */
+export function requeue(db: Database, spaceKey: number, stage: IndexStage, keys: number[]): void {
+  db.run(sql`insert or replace into ${indexTasks} (space_key, stage, entry_key, created_at, stale)
+    select ${spaceKey}, ${stage}, value, 0, 1 from json_each(${JSON.stringify(keys)})`);
+}

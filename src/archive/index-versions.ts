@@ -1,7 +1,8 @@
 import { and, eq, type SQL } from 'drizzle-orm';
 import { type Database, transaction } from './database.ts';
-import { enqueueSpace } from './index-queue.ts';
-import { type IndexStage, indexVersions } from './schema.ts';
+import { dropTasks, enqueueSpace } from './index-queue.ts';
+import { type IndexTableRow, indexTables } from './replica/schema.ts';
+import { type IndexStage, indexStages, indexVersions } from './schema.ts';
 
 export type IndexVersion = Omit<typeof indexVersions.$inferSelect, 'spaceKey' | 'stage'>;
 
@@ -28,4 +29,28 @@ export function forgetOutgoing(db: Database, spaceKey: number): void {
     .set({ outgoingVersion: null, outgoingModel: null })
     .where(ofStage(spaceKey, 'vectors'))
     .run();
+}
+
+/** Everything that the archive knows of a space's index, apart from its tables' rows. */
+export function forgetSpaceIndex(db: Database, spaceKey: number): void {
+  transaction(db, () => {
+    for (const stage of indexStages) dropTasks(db, spaceKey, stage);
+    db.delete(indexVersions).where(eq(indexVersions.spaceKey, spaceKey)).run();
+  });
+}
+
+export function tableRecords(db: Database): IndexTableRow[] {
+  return db.select().from(indexTables).all();
+}
+
+export function tableRecord(db: Database, name: string): IndexTableRow | undefined {
+  return db.select().from(indexTables).where(eq(indexTables.name, name)).get();
+}
+
+export function saveTableRecord(db: Database, record: IndexTableRow): void {
+  db.insert(indexTables).values(record).onConflictDoUpdate({ target: indexTables.name, set: record }).run();
+}
+
+export function deleteTableRecord(db: Database, name: string): void {
+  db.delete(indexTables).where(eq(indexTables.name, name)).run();
 }

@@ -1,9 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../archive/database.ts';
-import { claimBatch, completeBatch, countTasks, edgeTask } from '../../archive/index-queue.ts';
+import { claimBatch, countTasks, edgeTask } from '../../archive/index-queue.ts';
 import type { IndexStage } from '../../archive/schema.ts';
-import { messageOf, Problem } from '../../support/problem.ts';
+import { Problem } from '../../support/problem.ts';
 import type { RightOfWay } from '../../support/right-of-way.ts';
 import type { TableKeeper } from './table-keeper.ts';
 
@@ -16,7 +16,10 @@ export interface LaneOptions {
   giveWay?: (spaceKey: number) => Promise<void>;
   /** Runs whenever a space has no tasks left. */
   onDrained?: (spaceKey: number) => Promise<void>;
-  onError: (error: unknown) => void;
+  /** Rebuilds a table if it is damaged, and resolves to whether it was. */
+  mend: (keeper: TableKeeper) => Promise<boolean>;
+  describe: (error: unknown) => string;
+  warn: (message: string) => void;
 }
 
 /** A batch takes a second or two, so that a new write never waits long behind a large import. */
@@ -25,7 +28,7 @@ const BATCH_LIMITS = {
   vectors: { entries: 600, bytes: 120_000 },
 };
 const CLEAN_UP_AFTER_IDLE_MS = 10_000;
-const RETRY_MS = { first: 250, longest: 60_000 };
+const RETRY_MS = { first: 250, longest: 15_000 };
 /** One failure may be a crashed worker, which a retry mends. */
 const FAILURES_TO_REPORT = 2;
 
@@ -37,7 +40,8 @@ export class IndexLane {
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #stopping = new AbortController();
   readonly #waitingSpaces = new Set<number>();
-  readonly #toErase = new Map<number, { requested: number; done: number }>();
+  /** Erasures that have not begun, which later callers can share. */
+  readonly #toErase = new Map<number, Promise<void>>();
   readonly #toClean = new Set<TableKeeper>();
   #running?: Promise<void>;
   #holds = 0;
@@ -76,24 +80,47 @@ export class IndexLane {
     const { db, stage, keeperOf } = this.#options;
     const keeper = keeperOf(spaceKey);
     const last = Math.max(edgeTask(db, spaceKey, stage, 'last') ?? 0, keeper.unseen?.lastSequence ?? 0);
-    const first = (): number =>
-      Math.min(edgeTask(db, spaceKey, stage, 'first') ?? Infinity, keeper.unseen?.firstSequence ?? Infinity);
-    await this.#until(spaceKey, () => first() > last);
+    await this.#until(spaceKey, () => this.#firstUnseen(keeper) > Math.max(last, keeper.rebuildUntil));
   }
 
   /** Resolves when no file of the space's table holds anything that was deleted before this call. */
   async erase(spaceKey: number): Promise<void> {
     await this.settled(spaceKey);
-    const erasure = this.#toErase.get(spaceKey) ?? { requested: 0, done: 0 };
+    const keeper = this.#options.keeperOf(spaceKey);
+    const erasure =
+      this.#toErase.get(spaceKey) ??
+      this.#change(keeper, () => {
+        this.#toErase.delete(spaceKey);
+        return keeper.erase();
+      });
     this.#toErase.set(spaceKey, erasure);
-    const request = ++erasure.requested;
-    await this.#until(spaceKey, () => erasure.done >= request);
+    await erasure;
   }
 
   async stop(): Promise<void> {
     this.#stopping.abort();
     this.#events.emit('step');
     await this.#running;
+  }
+
+  #firstUnseen({ spaceKey, stage, unseen }: TableKeeper): number {
+    return Math.min(
+      edgeTask(this.#options.db, spaceKey, stage, 'first') ?? Infinity,
+      unseen?.firstSequence ?? Infinity,
+    );
+  }
+
+  /** Work that fails because the table is damaged is done with: the table goes, and its rebuild is queued. */
+  #change(keeper: TableKeeper, work: () => Promise<void>): Promise<void> {
+    return keeper.inTurn(async () => {
+      try {
+        await work();
+      } catch (error) {
+        if (!(await this.#options.mend(keeper).catch(() => false))) throw error;
+        // Should every new table be damaged at once, this keeps the lane from spinning.
+        await sleep(RETRY_MS.first);
+      }
+    });
   }
 
   async #until(spaceKey: number, isDone: () => boolean): Promise<void> {
@@ -121,8 +148,9 @@ export class IndexLane {
         this.#events.emit('step');
       } catch (error) {
         if (signal.aborted) return;
-        this.#options.onError(error);
-        if (++failures >= FAILURES_TO_REPORT) this.error = messageOf(error);
+        const fault = this.#options.describe(error);
+        this.#options.warn(`Indexing will be retried: ${fault}`);
+        if (++failures >= FAILURES_TO_REPORT) this.error = fault;
         this.#events.emit('step');
         const delay = Math.min(RETRY_MS.first * 4 ** (failures - 1), RETRY_MS.longest);
         await sleep(delay, undefined, { signal }).catch(() => {});
@@ -142,7 +170,7 @@ export class IndexLane {
     for (const keeper of cause === 'idle' ? this.#toClean : []) {
       if (this.#waitingSpaces.size > 0) return;
       this.#toClean.delete(keeper);
-      await keeper.removeGarbage();
+      await this.#change(keeper, async () => (keeper.hasGarbage ? keeper.removeGarbage() : undefined));
     }
   }
 
@@ -153,24 +181,22 @@ export class IndexLane {
     // To the back of the line, so that one space's import does not hold up the others.
     this.#waitingSpaces.delete(spaceKey);
     this.#waitingSpaces.add(spaceKey);
-    const erasure = this.#toErase.get(spaceKey);
-    if (erasure && erasure.done < erasure.requested) {
-      const { requested } = erasure;
-      await keeper.erase();
-      erasure.done = requested;
-    } else if (hasTasks()) {
+    if (hasTasks()) {
       await giveWay?.(spaceKey);
       await searches.giveWay();
-      const batch = claimBatch(db, spaceKey, stage, BATCH_LIMITS[stage]);
-      await keeper.write(batch);
-      await searches.giveWay();
-      completeBatch(db, batch);
-      await keeper.show(hasTasks());
+      await this.#change(keeper, async () => {
+        const batch = claimBatch(db, spaceKey, stage, BATCH_LIMITS[stage]);
+        // The space may have been dropped meanwhile.
+        if (batch.sequences.length === 0) return;
+        await keeper.write(batch, () => searches.giveWay());
+        await keeper.show(hasTasks());
+      });
       if (keeper.hasGarbage) this.#toClean.add(keeper);
-    } else if (keeper.unseen) await keeper.show(false);
+    } else if (keeper.unseen) await this.#change(keeper, async () => keeper.unseen && keeper.show(false));
     else {
       this.#waitingSpaces.delete(spaceKey);
       await onDrained?.(spaceKey);
     }
+    if (keeper.rebuildUntil > 0 && this.#firstUnseen(keeper) > keeper.rebuildUntil) keeper.endRebuild();
   }
 }

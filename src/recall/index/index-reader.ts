@@ -1,6 +1,9 @@
 import { type Connection, MatchQuery, type Table } from '@lancedb/lancedb';
 import type { Table as ArrowTable } from 'apache-arrow';
+import { messageOf } from '../../support/problem.ts';
+import { untilAborted } from '../../support/until-aborted.ts';
 import type { Range } from '../text/split-text.ts';
+import { requireVersion } from './inspect-table.ts';
 import { PLACE_LENGTH } from './layout.ts';
 
 export interface PassageMatch extends Range {
@@ -20,6 +23,15 @@ export interface SearchScope {
   limit: number;
 }
 
+export interface ReaderHooks {
+  connect: () => Promise<Connection>;
+  /** Finds a table whose version in use has gone. The default is its latest version. */
+  reopen?: (name: string) => Promise<Table>;
+  onUnreadable?: (name: string) => void;
+  describe: (error: unknown) => string;
+  deadlineMs?: number;
+}
+
 const PROBED_PARTITIONS = 32;
 
 function toMatches(rows: ArrowTable, scoreColumn?: string): PassageMatch[] {
@@ -33,21 +45,56 @@ function toMatches(rows: ArrowTable, scoreColumn?: string): PassageMatch[] {
   });
 }
 
-/** Searches the tables that the index worker writes. Each is read at one version until `refresh`. */
+/**
+ * Searches the tables that the index worker writes. Each is read at one version until `refresh`.
+ * A table that cannot be read gives no matches, and is listed in `faults`.
+ */
 export class IndexReader {
-  readonly #connection: Connection;
+  readonly faults = new Map<string, string>();
   readonly #tables = new Map<string, Table>();
+  readonly #hooks: ReaderHooks;
+  #connection: Connection;
 
-  constructor(connection: Connection) {
+  constructor(connection: Connection, hooks: ReaderHooks = { connect: async () => connection, describe: messageOf }) {
     this.#connection = connection;
+    this.#hooks = hooks;
   }
 
-  async refresh(name: string): Promise<void> {
-    this.#tables.set(name, await this.#connection.openTable(name));
+  /** Resolves to the version that searches now read. */
+  async refresh(name: string, written = 0): Promise<number> {
+    const table = await this.open(name);
+    const version = await table.version();
+    requireVersion({ name, written }, version);
+    this.use(name, table);
+    return version;
+  }
+
+  open(name: string, version?: number): Promise<Table> {
+    return this.#connection.openTable(name, undefined, { version });
+  }
+
+  use(name: string, table: Table): void {
+    this.#tables.set(name, table);
+    this.faults.delete(name);
   }
 
   forget(name: string): void {
     this.#tables.delete(name);
+    this.faults.delete(name);
+  }
+
+  markUnreadable(name: string, error: unknown): void {
+    this.faults.set(name, this.#hooks.describe(error));
+    this.#hooks.onUnreadable?.(name);
+  }
+
+  /** Tables that are opened from now on share no cache with earlier ones. */
+  async reconnect(): Promise<void> {
+    this.#connection = await this.#hooks.connect();
+  }
+
+  close(): void {
+    this.#connection.close();
   }
 
   async countRows(name: string): Promise<number> {
@@ -85,13 +132,35 @@ export class IndexReader {
   }
 
   async #read<Result>(name: string, read: (table: Table) => Promise<Result>): Promise<Result | undefined> {
-    const table = this.#tables.get(name);
-    if (!table) return undefined;
+    const { deadlineMs } = this.#hooks;
     try {
-      return await read(table);
+      const reading = this.#readOrReopen(name, read);
+      return await (deadlineMs ? untilAborted(reading, AbortSignal.timeout(deadlineMs)) : reading);
+    } catch (error) {
+      if (this.#knows(name)) this.markUnreadable(name, error);
+      return undefined;
+    }
+  }
+
+  async #readOrReopen<Result>(name: string, read: (table: Table) => Promise<Result>): Promise<Result | undefined> {
+    const table = this.#tables.get(name);
+    try {
+      if (table) return await read(table);
     } catch {
       // Clean-up may have removed this version's files while it was being read.
-      return this.#tables.has(name) ? read(await this.#connection.openTable(name)) : undefined;
     }
+    if (!this.#knows(name)) return undefined;
+    const { reopen } = this.#hooks;
+    // Whether a writer's table that never opened is whole is for the mender to say.
+    if (!table && !reopen) throw new Error(this.faults.get(name));
+    const latest = await (reopen ? reopen(name) : this.open(name));
+    if (table && !reopen) requireVersion({ name, written: await table.version() }, await latest.version());
+    const result = await read(latest);
+    if (reopen && this.#knows(name) && this.#tables.get(name) === table) this.use(name, latest);
+    return result;
+  }
+
+  #knows(name: string): boolean {
+    return this.#tables.has(name) || this.faults.has(name);
   }
 }

@@ -31,7 +31,11 @@ export function speakerTag(name: string): string {
 }
 
 /** Without these caps LanceDB's caches may grow to 7 GB. */
-export function connectIndex(folder: string, cacheMegabytes: number): Promise<Connection> {
+export function connectIndex(
+  location: string,
+  cacheMegabytes: number,
+  storageOptions?: Record<string, string>,
+): Promise<Connection> {
   const session = new Session(BigInt(cacheMegabytes * 2 ** 20), BigInt(32 * 2 ** 20));
-  return connect(folder, {}, session);
+  return connect(location, { storageOptions }, session);
 }

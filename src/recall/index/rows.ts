@@ -11,7 +11,7 @@ import {
   type Vector,
   vectorFromArray,
 } from 'apache-arrow';
-import type { EntryRow } from '../../archive/schema.ts';
+import type { EntryRow, IndexStage } from '../../archive/schema.ts';
 import type { Embed } from '../../inference/embedder.ts';
 import { canRead } from '../text/can-read.ts';
 import { entryText, keywordPassages, speechPassages, withSpeaker } from '../text/passages.ts';
@@ -30,7 +30,7 @@ function lists(child: Data, size: number): Vector {
 }
 
 /** Copies of a message share it. */
-function wordingOf({ hash }: EntryRow): number {
+export function wordingOf({ hash }: Pick<EntryRow, 'hash'>): number {
   return Number.parseInt(hash.slice(0, 8), 16);
 }
 
@@ -58,18 +58,29 @@ export function keywordRows(entries: EntryRow[]): Table {
   return new Table({ ...passageColumns(passages), terms: strings(passages.map(({ terms }) => terms.join(' '))) });
 }
 
+function readablePassages(entry: EntryRow, multilingual: boolean): (Passage & { text: string })[] {
+  const source = entryText(entry);
+  return speechPassages(source)
+    .map((range) => ({ ...range, entry, text: source.text.slice(range.start, range.end) }))
+    .filter(({ text }) => canRead({ multilingual }, text));
+}
+
+/** How many rows an entry should have. One that cannot be read lacks at least one. */
+export function countPassages(entry: EntryRow, stage: IndexStage, multilingual = false): number {
+  try {
+    return (stage === 'keywords' ? keywordPassages(entryText(entry)) : readablePassages(entry, multilingual)).length;
+  } catch {
+    return 1;
+  }
+}
+
 export async function vectorRows(
   entries: EntryRow[],
   embed: Embed,
   dimensions: number,
   multilingual = false,
 ): Promise<Table> {
-  const passages = entries.flatMap((entry) => {
-    const source = entryText(entry);
-    return speechPassages(source)
-      .map((range) => ({ ...range, entry, text: source.text.slice(range.start, range.end) }))
-      .filter(({ text }) => canRead({ multilingual }, text));
-  });
+  const passages = entries.flatMap((entry) => readablePassages(entry, multilingual));
   const data = await embed(
     passages.map(({ entry, text }) => withSpeaker(entry.name, text)),
     'passage',

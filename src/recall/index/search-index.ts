@@ -1,31 +1,45 @@
-import type { Connection } from '@lancedb/lancedb';
 import type { Database } from '../../archive/database.ts';
-import { forgetOutgoing, type IndexVersion, indexVersion, startRebuild } from '../../archive/index-versions.ts';
+import { indexVersion, tableRecord } from '../../archive/index-versions.ts';
 import { type IndexStage, indexStages } from '../../archive/schema.ts';
-import { listSpaces } from '../../archive/spaces.ts';
 import type { ManifestFor } from '../../inference/manifest.ts';
-import type { DownloadProgress } from '../../inference/model-files.ts';
+import type { DownloadProgress, ModelLocation } from '../../inference/model-files.ts';
+import { messageOf, Problem } from '../../support/problem.ts';
 import { RightOfWay } from '../../support/right-of-way.ts';
 import { WorkerProcess } from '../../support/worker-process.ts';
-import { IndexLane } from './index-lane.ts';
-import { IndexReader } from './index-reader.ts';
-import type { IndexWorkerSetup } from './index-worker.ts';
-import { connectIndex, isOwnTable, stageVersion, tableName } from './layout.ts';
-import { type IndexWorker, TableKeeper } from './table-keeper.ts';
+import type { IndexFaults } from './check-table.ts';
+import { IndexLane, type LaneOptions } from './index-lane.ts';
+import { IndexMender } from './index-mender.ts';
+import { IndexReader, type ReaderHooks } from './index-reader.ts';
+import { connectStore, faultOf, type IndexStore, STORE_VARIABLE } from './index-store.ts';
+import { tableName } from './layout.ts';
+import { SpaceTables, type VectorTable } from './space-tables.ts';
+import type { IndexWorker, TableKeeper } from './table-keeper.ts';
 
-export interface SearchIndexOptions extends IndexWorkerSetup {
-  db: Database;
-  onDownload: (progress: DownloadProgress) => void;
-  onError: (error: unknown) => void;
+export type { IndexFaults, VectorTable };
+
+/** What else a writer keeps in a store that read-only nodes share. */
+export interface SharedStore {
+  /** Brings the store's copy of the archive up to date. Throws if another writer has the store. */
+  publish(): Promise<void>;
+  /** Resolves when that copy holds nothing that was deleted. */
+  erase(): Promise<void>;
 }
 
-export interface VectorTable {
-  table: string;
-  manifest: ManifestFor<'embedding'>;
+export interface SearchIndexOptions {
+  db: Database;
+  store: IndexStore;
+  model: ModelLocation<ManifestFor<'embedding'>>;
+  shared?: SharedStore;
+  /** Makes this the index of a read-only node, which changes no table. */
+  following?: Pick<ReaderHooks, 'reopen'>;
+  onDownload: (progress: DownloadProgress) => void;
+  warn: (message: string) => void;
 }
 
 /** Holds the indexes of about a million and a half passages. */
 const READ_CACHE_MEGABYTES = 768;
+/** A store that hangs must not hang the searches. */
+const REMOTE_READ_MS = 10_000;
 
 /** The index of every space. It is read in this process, and written by a worker that gives way to queries. */
 export class SearchIndex {
@@ -34,140 +48,158 @@ export class SearchIndex {
   readonly searches = new RightOfWay();
   readonly lanes: Record<IndexStage, IndexLane>;
   readonly #options: SearchIndexOptions;
-  readonly #connection: Connection;
   readonly #worker: IndexWorker;
-  readonly #versions: Record<IndexStage, string>;
-  readonly #keepers = new Map<string, TableKeeper>();
-  /** The previous model's tables. Each answers until the new model's has all of its space. */
-  readonly #outgoing = new Map<number, VectorTable>();
+  readonly #tables: SpaceTables;
+  readonly #mender: IndexMender;
 
   static async open(options: SearchIndexOptions): Promise<SearchIndex> {
-    const index = new SearchIndex(options, await connectIndex(options.folder, READ_CACHE_MEGABYTES));
-    await index.#openTables();
+    const { store, following } = options;
+    const connect: ReaderHooks['connect'] = () => connectStore(store, READ_CACHE_MEGABYTES);
+    const connection = await connect();
+    const reader: IndexReader = new IndexReader(connection, {
+      connect,
+      deadlineMs: store.options && REMOTE_READ_MS,
+      describe: (error) => faultOf(store, error),
+      ...(following ?? { onUnreadable: (name) => index.#mender.suspect(name) }),
+    });
+    const index: SearchIndex = new SearchIndex(options, reader);
+    if (!following) await index.#tables.open(connection);
     return index;
   }
 
-  private constructor(options: SearchIndexOptions, connection: Connection) {
-    const { db, folder, model, onDownload, onError } = options;
-    this.#options = options;
-    this.#connection = connection;
-    this.#versions = {
-      keywords: stageVersion('keywords', model.manifest),
-      vectors: stageVersion('vectors', model.manifest),
-    };
-    this.reader = new IndexReader(connection);
-    this.#worker = new WorkerProcess({
+  private constructor(options: SearchIndexOptions, reader: IndexReader) {
+    const { db, store, model, shared, onDownload, warn } = options;
+    const worker: IndexWorker = new WorkerProcess({
       script: 'recall/index/index-worker.js',
-      setup: { folder, model },
+      setup: model,
       background: true,
       // LanceDB otherwise warns on standard error of each table that it creates.
-      env: { LANCEDB_LOG: process.env.LANCEDB_LOG ?? 'error' },
+      env: { LANCEDB_LOG: process.env.LANCEDB_LOG ?? 'error', [STORE_VARIABLE]: JSON.stringify(store) },
       onEvent: onDownload,
     });
-    const keywords = new IndexLane({
+    const beforeWrite = shared && ((): Promise<void> => shared.publish());
+    const tables = new SpaceTables({ db, store, manifest: model.manifest, worker, reader, warn, beforeWrite });
+    this.reader = reader;
+    this.#options = options;
+    this.#worker = worker;
+    this.#tables = tables;
+    this.#mender = new IndexMender({ db, tables, worker, reader, warn, wake: (key) => this.wake(key) });
+    const laneOptions = (stage: IndexStage): LaneOptions => ({
       db,
-      onError,
+      stage,
       searches: this.searches,
-      stage: 'keywords',
-      keeperOf: (key) => this.#keeperOf(key, 'keywords'),
+      keeperOf: (key) => tables.keeperOf(key, stage),
+      mend: (keeper) => this.#mender.mend(keeper),
+      describe: (error) => faultOf(store, error),
+      warn,
     });
+    const keywords = new IndexLane(laneOptions('keywords'));
     const vectors = new IndexLane({
-      db,
-      onError,
-      searches: this.searches,
-      stage: 'vectors',
-      keeperOf: (key) => this.#keeperOf(key, 'vectors'),
+      ...laneOptions('vectors'),
       giveWay: (key) => keywords.settled(key),
-      onDrained: (key) => this.#dropOutgoing(key),
+      onDrained: (key) => tables.dropOutgoing(key),
     });
     this.lanes = { keywords, vectors };
   }
 
   tableOf(spaceKey: number, stage: IndexStage): string {
-    return tableName(spaceKey, stage, this.#versions[stage]);
+    return this.#tables.nameOf(spaceKey, stage);
   }
 
-  /** Where to search a space by meaning. After a change of model there are two tables for a while. */
+  /** Where to search a space by meaning, newest first. After a change of model there are two tables for a while. */
   vectorTables(spaceKey: number): VectorTable[] {
-    const current = { table: this.tableOf(spaceKey, 'vectors'), manifest: this.#options.model.manifest };
-    const outgoing = this.#outgoing.get(spaceKey);
+    const { db, model, following } = this.#options;
+    const stored = following && indexVersion(db, spaceKey, 'vectors');
+    if (stored) {
+      // The writer's model counts, whichever this node was given.
+      return [
+        [stored.version, stored.model],
+        [stored.outgoingVersion, stored.outgoingModel],
+      ].flatMap(([version, json]) =>
+        version && json ? { table: tableName(spaceKey, 'vectors', version), manifest: JSON.parse(json) } : [],
+      );
+    }
+    const current = { table: this.tableOf(spaceKey, 'vectors'), manifest: model.manifest };
+    const outgoing = this.#tables.outgoing.get(spaceKey);
     return outgoing ? [current, outgoing] : [current];
+  }
+
+  /** Why a search of the space may have missed something. Ask after the search. */
+  warnings(spaceKey: number): string[] {
+    const vectors = this.vectorTables(spaceKey).map(({ table }) => table);
+    const keywords = this.tableOf(spaceKey, 'keywords');
+    const fault = [keywords, ...vectors].map((name) => this.reader.faults.get(name)).find(Boolean);
+    if (fault) return [`Part of the index cannot be read, so hits may be missing: ${fault}`];
+    // While the previous model's vectors answer, nothing is missing.
+    const needed = vectors.length > 1 ? [keywords] : [keywords, ...vectors];
+    const isRebuilding = needed.some((name) => tableRecord(this.#options.db, name)?.rebuildUntil);
+    return isRebuilding ? ['The index is being rebuilt from the archive, so hits may be missing.'] : [];
+  }
+
+  /** What holds indexing up, and what it has given up on. */
+  errors(): string[] {
+    const skipped = new Set([...this.#tables.keepers.values()].flatMap((keeper) => [...keeper.skipped])).size;
+    const errors = Object.values(this.lanes).flatMap((lane) => lane.error ?? []);
+    if (skipped > 0) errors.push(`Entries that cannot be indexed were left out: ${skipped}. Run "threadkeep doctor".`);
+    return errors;
   }
 
   /** Call it in the transaction that creates the space. */
   addSpace(spaceKey: number): void {
-    for (const stage of indexStages) startRebuild(this.#options.db, spaceKey, stage, this.#freshVersion(stage));
+    this.#tables.add(spaceKey);
+  }
+
+  /** Removes a deleted space's tables, tasks and versions. It is safe to repeat, also after a crash. */
+  async dropSpace(spaceKey: number): Promise<void> {
+    await this.#erasing(() => this.#tables.dropSpace(spaceKey));
   }
 
   wake(spaceKey: number): void {
-    for (const stage of indexStages) this.lanes[stage].wake(spaceKey);
+    if (!this.#options.following) for (const stage of indexStages) this.lanes[stage].wake(spaceKey);
   }
 
   async settled(spaceKey: number): Promise<void> {
     await Promise.all(indexStages.map((stage) => this.lanes[stage].settled(spaceKey)));
   }
 
+  /** Resolves when no file holds anything that was deleted before this call. It is safe to repeat, also after a crash. */
   async erase(spaceKey: number): Promise<void> {
-    await Promise.all(indexStages.map((stage) => this.lanes[stage].erase(spaceKey)));
-    await this.#dropOutgoing(spaceKey);
+    await this.#erasing(async () => {
+      await Promise.all(indexStages.map((stage) => this.lanes[stage].erase(spaceKey)));
+      await this.#tables.dropOutgoing(spaceKey);
+    });
+  }
+
+  /** Holds each stage against the archive, and changes nothing. */
+  check(spaceKey: number): Promise<IndexFaults[]> {
+    return this.#eachStage(spaceKey, (keeper) => this.#mender.check(keeper));
+  }
+
+  /** Queues what `check` finds, and resolves to that. `settled` waits for the work. */
+  repair(spaceKey: number): Promise<IndexFaults[]> {
+    return this.#eachStage(spaceKey, (keeper) => this.#mender.repair(keeper));
   }
 
   /** Work under way is dropped. It is still queued, and the next start takes it up. */
   async close(): Promise<void> {
     await Promise.all([...indexStages.map((stage) => this.lanes[stage].stop()), this.#worker.close()]);
-    this.#connection.close();
+    await Promise.all([...this.#tables.keepers.values()].map((keeper) => keeper.inTurn(async () => {})));
+    this.reader.close();
   }
 
-  #keeperOf(spaceKey: number, stage: IndexStage): TableKeeper {
-    const name = this.tableOf(spaceKey, stage);
-    const keeper = this.#keepers.get(name) ?? new TableKeeper({ name, stage }, this.#worker, this.reader);
-    this.#keepers.set(name, keeper);
-    return keeper;
+  #eachStage(spaceKey: number, work: (keeper: TableKeeper) => Promise<IndexFaults>): Promise<IndexFaults[]> {
+    return Promise.all(indexStages.map((stage) => work(this.#tables.keeperOf(spaceKey, stage)))).catch((error) => {
+      throw new Problem(503, `The index cannot be checked just now: ${messageOf(error)}`);
+    });
   }
 
-  #freshVersion(stage: IndexStage): IndexVersion {
-    const model = stage === 'vectors' ? JSON.stringify(this.#options.model.manifest) : null;
-    return { version: this.#versions[stage], model, outgoingVersion: null, outgoingModel: null };
-  }
-
-  async #dropOutgoing(spaceKey: number): Promise<void> {
-    const outgoing = this.#outgoing.get(spaceKey);
-    if (!outgoing) return;
-    this.#outgoing.delete(spaceKey);
-    this.reader.forget(outgoing.table);
-    forgetOutgoing(this.#options.db, spaceKey);
-    await this.#connection.dropTable(outgoing.table);
-  }
-
-  /** What takes the place of a stored version. Of the vector tables so far, the oldest is the most complete. */
-  #successorOf(stored: IndexVersion | undefined, stage: IndexStage): IndexVersion {
-    const fresh = this.#freshVersion(stage);
-    const outgoingVersion = stored?.outgoingVersion ?? stored?.version;
-    const outgoingModel = stored?.outgoingModel ?? stored?.model;
-    const isReadable = outgoingModel && stageVersion(stage, JSON.parse(outgoingModel)) === outgoingVersion;
-    return isReadable && outgoingVersion !== fresh.version ? { ...fresh, outgoingVersion, outgoingModel } : fresh;
-  }
-
-  /** Opens each space's tables. One that is missing, or was built another way, is queued for a rebuild. */
-  async #openTables(): Promise<void> {
-    const { db } = this.#options;
-    const unused = new Set((await this.#connection.tableNames()).filter(isOwnTable));
-    for (const { key } of listSpaces(db)) {
-      for (const stage of indexStages) {
-        const name = this.tableOf(key, stage);
-        let stored = indexVersion(db, key, stage);
-        if (stored?.version === this.#versions[stage] && unused.delete(name)) await this.reader.refresh(name);
-        else {
-          if (unused.delete(name)) await this.#connection.dropTable(name);
-          stored = this.#successorOf(stored, stage);
-          startRebuild(db, key, stage, stored);
-        }
-        const table = tableName(key, stage, stored.outgoingVersion ?? '');
-        if (!stored.outgoingModel || !unused.delete(table)) continue;
-        await this.reader.refresh(table);
-        this.#outgoing.set(key, { table, manifest: JSON.parse(stored.outgoingModel) });
-      }
+  async #erasing(work: () => Promise<void>): Promise<void> {
+    const { shared, store } = this.#options;
+    try {
+      await work();
+      await shared?.erase();
+    } catch (error) {
+      throw new Problem(503, `It is deleted, but not yet erased from the index: ${faultOf(store, error)}`);
     }
-    for (const name of unused) await this.#connection.dropTable(name);
   }
 }

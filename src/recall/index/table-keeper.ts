@@ -1,10 +1,32 @@
-import type { IndexBatch } from '../../archive/index-queue.ts';
+import { randomUUID } from 'node:crypto';
+import { type Database, transaction } from '../../archive/database.ts';
+import { completeBatch, type IndexBatch } from '../../archive/index-queue.ts';
+import { deleteTableRecord, saveTableRecord, tableRecord } from '../../archive/index-versions.ts';
+import type { IndexTableRow } from '../../archive/replica/schema.ts';
+import type { IndexStage } from '../../archive/schema.ts';
 import type { DownloadProgress } from '../../inference/model-files.ts';
+import { type OneAtATime, oneAtATime } from '../../support/one-at-a-time.ts';
+import { messageOf } from '../../support/problem.ts';
 import type { WorkerProcess } from '../../support/worker-process.ts';
+import { findCulprits } from './find-culprits.ts';
 import type { IndexReader } from './index-reader.ts';
-import type { IndexWorkerApi, TableAddress } from './index-worker.ts';
+import type { IndexWorkerApi } from './index-worker.ts';
+import type { TableAddress } from './inspect-table.ts';
 
 export type IndexWorker = WorkerProcess<IndexWorkerApi, DownloadProgress>;
+
+export interface KeeperTools {
+  db: Database;
+  worker: IndexWorker;
+  reader: IndexReader;
+  warn: (message: string) => void;
+  /** Only for a store that read-only nodes share. */
+  beforeWrite?: () => Promise<void>;
+}
+
+function blankRecord(name: string): IndexTableRow {
+  return { name, generation: randomUUID(), written: 0, shown: 0, rebuildUntil: 0 };
+}
 
 /** With more unindexed rows or small files than this, searches slow down noticeably. */
 const MAX_TAIL_ROWS = { keywords: 400, vectors: 2000 };
@@ -25,22 +47,63 @@ export class TableKeeper {
   unseen?: { count: number; firstSequence: number; lastSequence: number };
   /** A merge has left old versions on disk. */
   hasGarbage = false;
-  readonly #table: TableAddress;
-  readonly #worker: IndexWorker;
-  readonly #reader: IndexReader;
+  /** The keys of entries that were left out, because they always fail. */
+  readonly skipped = new Set<number>();
+  /** Whatever changes or checks the table runs through this. */
+  readonly inTurn: OneAtATime = oneAtATime();
+  readonly spaceKey: number;
+  readonly stage: IndexStage;
+  readonly #tools: KeeperTools;
+  #record: IndexTableRow;
   #unmergedWrites = 0;
   #lastMergeMs = 0;
   #shownAt = Date.now();
 
-  constructor(table: TableAddress, worker: IndexWorker, reader: IndexReader) {
-    this.#table = table;
-    this.#worker = worker;
-    this.#reader = reader;
+  constructor({ name, spaceKey, stage }: { name: string; spaceKey: number; stage: IndexStage }, tools: KeeperTools) {
+    this.spaceKey = spaceKey;
+    this.stage = stage;
+    this.#tools = tools;
+    this.#record = tableRecord(tools.db, name) ?? blankRecord(name);
   }
 
-  async write({ staleKeys, entries, sequences }: IndexBatch): Promise<void> {
-    await this.#worker.call('write', this.#table, staleKeys, entries);
+  get address(): TableAddress {
+    return { ...this.#record, stage: this.stage };
+  }
+
+  get rebuildUntil(): number {
+    return this.#record.rebuildUntil;
+  }
+
+  async open(): Promise<void> {
+    await this.#refresh().catch((error) => this.#tools.reader.markUnreadable(this.#record.name, error));
+  }
+
+  /** The table is gone. The tasks up to `rebuildUntil` make it anew. */
+  startOver(rebuildUntil: number): void {
+    const { name } = this.#record;
+    deleteTableRecord(this.#tools.db, name);
+    this.#record = blankRecord(name);
+    if (rebuildUntil > 0) this.#save({ rebuildUntil });
+    this.unseen = undefined;
+    this.hasGarbage = false;
+    this.skipped.clear();
+  }
+
+  endRebuild(): void {
+    this.#save({ rebuildUntil: 0 });
+  }
+
+  /** Writes the batch's rows and completes its tasks. */
+  async write(batch: IndexBatch, beforeCompleting: () => Promise<void>): Promise<void> {
+    const { sequences } = batch;
+    await this.#tools.beforeWrite?.();
+    const written = await this.#writeRows(batch);
     this.#unmergedWrites++;
+    await beforeCompleting();
+    transaction(this.#tools.db, () => {
+      completeBatch(this.#tools.db, batch);
+      this.#save({ written });
+    });
     this.unseen = {
       count: (this.unseen?.count ?? 0) + sequences.length,
       firstSequence: Math.min(this.unseen?.firstSequence ?? Infinity, ...sequences),
@@ -48,45 +111,83 @@ export class TableKeeper {
     };
   }
 
+  /** Why the table's files cannot be read, if they can't. Throws when that cannot be told just now. */
+  async findDamage(): Promise<string | undefined> {
+    const { worker } = this.#tools;
+    try {
+      return await worker.call('findDamage', this.address);
+    } catch (error) {
+      // Garbage can make native code abort.
+      if (!/ended \(SIG(ABRT|SEGV|BUS|ILL)\)/.test(messageOf(error))) throw error;
+      await worker.call('proveStore');
+      return messageOf(error);
+    }
+  }
+
   /** Lets searches see what was written. While more is to come, a merge that this needs may be put off. */
   async show(isMoreToCome: boolean): Promise<void> {
-    const { rows, tailRows, files } = await this.#worker.call('shape', this.#table);
+    const { rows, tailRows, files } = await this.#tools.worker.call('shape', this.address);
     const maxTailRows =
-      this.#table.stage === 'vectors'
+      this.stage === 'vectors'
         ? MAX_TAIL_ROWS.vectors
         : Math.min(MAX_TAIL_ROWS.keywords, rows * MAX_KEYWORD_TAIL_SHARE);
     if (tailRows > maxTailRows || this.#unmergedWrites > MAX_UNMERGED_WRITES) {
       const pause = Math.max(MERGE_PACE.leastMs, this.#lastMergeMs * MERGE_PACE.timesLastMerge);
       if (isMoreToCome && Date.now() - this.#shownAt < pause) return;
       await this.#merge();
-    } else if (files > MAX_FILES) await this.#worker.call('maintain', this.#table, 'gatherTail');
+    } else if (files > MAX_FILES) await this.#tools.worker.call('maintain', this.address, 'gatherTail');
     await this.#refresh();
   }
 
   async erase(): Promise<void> {
-    await this.#worker.call('maintain', this.#table, 'rewrite');
+    await this.#tools.beforeWrite?.();
+    await this.#tools.worker.call('maintain', this.address, 'rewrite');
+    if (this.#record.written === 0) return;
     await this.#refresh();
     await this.removeGarbage();
   }
 
   async removeGarbage(): Promise<void> {
-    await this.#worker.call('maintain', this.#table, 'removeOldVersions');
+    await this.#tools.beforeWrite?.();
+    await this.#tools.worker.call('maintain', this.address, 'removeOldVersions');
     await this.#refresh();
     this.hasGarbage = false;
+  }
+
+  async #writeRows({ staleKeys, entries }: IndexBatch): Promise<number> {
+    const { worker, warn } = this.#tools;
+    try {
+      return await worker.call('write', this.address, staleKeys, entries);
+    } catch (error) {
+      const culprits = await findCulprits(entries, (some) => worker.call('rehearse', this.stage, some));
+      if (culprits.length === 0) throw error;
+      const keys = culprits.map(({ key }) => key);
+      for (const key of keys) this.skipped.add(key);
+      // The error may quote their text.
+      warn(`These entries always fail, and are left out of the ${this.stage} index: ${keys.join(', ')}`);
+      const rest = entries.filter((entry) => !culprits.includes(entry));
+      return worker.call('write', this.address, [...staleKeys, ...rest.map(({ key }) => key)], rest);
+    }
+  }
+
+  #save(changes: Partial<IndexTableRow>): void {
+    saveTableRecord(this.#tools.db, { ...this.#record, ...changes });
+    Object.assign(this.#record, changes);
   }
 
   async #merge(): Promise<void> {
     const start = Date.now();
     // LanceDB takes the time as an age, and applies it after compacting. The margin keeps the version being read.
     const keepFrom = new Date(this.#shownAt - this.#lastMergeMs * 2 - MERGE_PACE.leastMs);
-    await this.#worker.call('merge', this.#table, keepFrom);
+    await this.#tools.worker.call('merge', this.address, keepFrom);
     this.#lastMergeMs = Date.now() - start;
     this.#unmergedWrites = 0;
     this.hasGarbage = true;
   }
 
   async #refresh(): Promise<void> {
-    await this.#reader.refresh(this.#table.name);
+    const shown = await this.#tools.reader.refresh(this.#record.name, this.#record.written);
+    if (this.#tools.beforeWrite && shown !== this.#record.shown) this.#save({ shown });
     this.#shownAt = Date.now();
     this.unseen = undefined;
   }

@@ -62,6 +62,11 @@ export class TableWriter {
     if (this.#stage === 'keywords' && !(await searchIndexOf(table))) await this.#buildIndex(table);
   }
 
+  /** 0 while there is no table. */
+  async version(): Promise<number> {
+    return (await (await this.#open())?.version()) ?? 0;
+  }
+
   async shape(): Promise<TableShape> {
     const table = await this.#open();
     if (!table) return { rows: 0, tailRows: 0, files: 0 };

@@ -1,0 +1,72 @@
+import type { Database } from '../../archive/database.ts';
+import { liveEntries } from '../../archive/entries.ts';
+import { indexableEntries, queuedKeys } from '../../archive/index-queue.ts';
+import type { IndexStage } from '../../archive/schema.ts';
+import { PLACE_LENGTH } from './layout.ts';
+import { wordingOf } from './rows.ts';
+import type { IndexWorker, TableKeeper } from './table-keeper.ts';
+
+/** How one stage of a space's index differs from the archive, by entry key. What is queued does not count. */
+export interface IndexFaults {
+  stage: IndexStage;
+  /** Why the table cannot be read. The lists are empty then. */
+  unreadable?: string;
+  /** Entries that have no rows. */
+  missing: number[];
+  /** Entries that are deleted, superseded or changed, and whose old rows are still there. */
+  extra: number[];
+  duplicated: number[];
+}
+
+const ENTRIES_AT_ONCE = 200;
+
+interface Held {
+  wording: number;
+  rows: number;
+  /** Its first row's start. */
+  start: number;
+  isStartRepeated: boolean;
+}
+
+function byEntry(places: Uint32Array): Map<number, Held> {
+  const held = new Map<number, Held>();
+  for (let at = 0; at < places.length; at += PLACE_LENGTH) {
+    const [key = 0, start = 0, , wording = 0] = places.subarray(at, at + PLACE_LENGTH);
+    const known = held.get(key);
+    if (!known) held.set(key, { wording, rows: 1, start, isStartRepeated: false });
+    else {
+      known.rows++;
+      known.isStartRepeated ||= known.start === start || known.wording !== wording;
+    }
+  }
+  return held;
+}
+
+/** Call it while nothing else changes the table. */
+export async function checkTable(db: Database, worker: IndexWorker, keeper: TableKeeper): Promise<IndexFaults> {
+  const { spaceKey, stage } = keeper;
+  const faults: IndexFaults = { stage, missing: [], extra: [], duplicated: [] };
+  const unreadable = await keeper.findDamage();
+  if (unreadable) return { ...faults, unreadable };
+  const held = byEntry(await worker.call('readPlaces', keeper.address));
+  const queued = queuedKeys(db, spaceKey, stage);
+  const doubtful = new Map<number, number>();
+  for (const [key, hash] of indexableEntries(db, spaceKey, stage)) {
+    const found = held.get(key);
+    if (queued.has(key) || (found && found.wording !== wordingOf({ hash }))) continue;
+    if (!found || found.isStartRepeated) doubtful.set(key, found?.rows ?? 0);
+    held.delete(key);
+  }
+  faults.extra = [...held.keys()].filter((key) => !queued.has(key));
+  // Some entries rightly have no rows: an empty one, or one in a script that the model cannot read.
+  const keys = [...doubtful.keys()];
+  for (let from = 0; from < keys.length; from += ENTRIES_AT_ONCE) {
+    const entries = liveEntries(db, keys.slice(from, from + ENTRIES_AT_ONCE));
+    const counts = await worker.call('countPassages', stage, entries);
+    for (const [at, { key }] of entries.entries()) {
+      const rows = doubtful.get(key);
+      if (rows !== counts[at]) faults[rows ? 'duplicated' : 'missing'].push(key);
+    }
+  }
+  return faults;
+}

@@ -1,0 +1,47 @@
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Connection } from '@lancedb/lancedb';
+import { messageOf } from '../../support/problem.ts';
+import { connectIndex } from './layout.ts';
+
+/** Where the tables lie: a folder, or an `s3://` URL with LanceDB's options for reaching it. */
+export interface IndexStore {
+  location: string;
+  options?: Record<string, string>;
+}
+
+/** The store reaches the worker in this variable, because any user can read a process's arguments. */
+export const STORE_VARIABLE = 'THREADKEEP_WORKER_STORE';
+
+/** The words of the operating system, and of LanceDB's S3 client, for faults that are not in a file's content. */
+const PASSING_FAULT =
+  /os error (?!2\)|2[012]\))|permission denied|no space left|too many open files|out of memory|timed? ?out|error sending request|(request|response) body|status(?: code)?: (?!404|416)\d{3}|lacked the necessary privileges|valid authentication|NoSuchBucket/i;
+
+export function isPassingFault(error: unknown): boolean {
+  return PASSING_FAULT.test(messageOf(error));
+}
+
+/** A connection caches by table name and version, so a table that was made anew needs a new connection. */
+export function connectStore({ location, options }: IndexStore, cacheMegabytes = 32): Promise<Connection> {
+  return connectIndex(location, cacheMegabytes, options);
+}
+
+/** A store's refusal may quote the key that it was sent. */
+export function faultOf({ options }: IndexStore, error: unknown): string {
+  const keys = [options?.aws_secret_access_key, options?.aws_access_key_id].flatMap((key) => key ?? []);
+  const message = messageOf(error).replace(/,? (location: )?\/\S+\.rs:\d+:\d+/g, '');
+  return keys.reduce((text, key) => text.replaceAll(key, '[key]'), message);
+}
+
+export async function dropTables(connection: Connection, isUnwanted: (name: string) => boolean): Promise<void> {
+  for (const name of (await connection.tableNames()).filter(isUnwanted)) await connection.dropTable(name);
+}
+
+/** A process that is killed while it writes leaves a temporary file, which LanceDB's clean-up does not see. */
+export async function removeUnfinishedFiles({ location, options }: IndexStore, table: string): Promise<void> {
+  if (options) return;
+  const folder = join(location, `${table}.lance`);
+  for (const path of await readdir(folder, { recursive: true })) {
+    if (/(^|[\\/])\.tmp[^\\/]*$|#\d+$/.test(path)) await rm(join(folder, path), { recursive: true, force: true });
+  }
+}
