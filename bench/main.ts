@@ -80,6 +80,13 @@ program
   .option('--out <file>', 'write the results as JSON, with each last summary')
   .action(async (options) => save(options.out, await (await import('./context/run.ts')).runContext(options)));
 
+benchmark('load', 'errors, lost writes, latency and memory under many clients')
+  .option('--minutes <count>', 'how long the clients run', size, 10)
+  .option('--clients <count>', 'how many run at once', size, 32)
+  .option('--pause <ms>', "a client's mean pause between its requests", size, 250)
+  .option('--out <file>', 'write the results as JSON')
+  .action(async (options) => save(options.out, await (await import('./load/run.ts')).runLoad(options)));
+
 const auditSteps = ['summedits', 'planted', 'time'];
 benchmark('audit', 'wrong claims found, false alarms, and time')
   .requiredOption('--data <dir>', 'a folder with transcripts/ and audit/summedits-{dev,test}.jsonl')

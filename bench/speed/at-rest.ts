@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
-import { type Service, withService } from '../service.ts';
+import { residentMegabytes } from '../resident-memory.ts';
+import { withService } from '../service.ts';
 import { SpaceApi } from '../space-api.ts';
 import { SPACE } from './corpus.ts';
 import { type Latency, searchOverHttp, warmAndTime } from './latency.ts';
@@ -10,20 +10,6 @@ export interface AtRest {
   best?: Latency;
   /** Of the service and its workers, after the queries. */
   residentMegabytes: number;
-}
-
-function residentMegabytes({ pid }: Service): number {
-  const lines = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' }).trim().split('\n');
-  const processes = lines.map((line) => line.trim().split(/\s+/).map(Number) as [number, number, number]);
-  const tree = new Set([pid]);
-  let kilobytes = 0;
-  for (const member of tree) {
-    for (const [id, parent, resident] of processes) {
-      if (parent === member) tree.add(id);
-      if (id === member) kilobytes += resident;
-    }
-  }
-  return kilobytes / 1024;
 }
 
 export function measureAtRest(workload: Workload, size: number, withBest: boolean): Promise<AtRest> {

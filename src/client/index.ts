@@ -10,6 +10,7 @@ export type {
 export type { ContextInput, ContextStatus } from '../app/schemas/context.ts';
 export type { Fact, FactChanges, FactCorrection, FactInput } from '../app/schemas/facts.ts';
 export type { ImportResult } from '../app/schemas/imports.ts';
+export type { Key, KeyInput, KeyList, NewKey } from '../app/schemas/keys.ts';
 export type { OverlapInput, OverlapResult } from '../app/schemas/overlap.ts';
 export type { Hit, RecallInput, RecallResult } from '../app/schemas/recall.ts';
 export type {

@@ -5,7 +5,7 @@ export interface ClientOptions {
   url: string | URL;
   /** The space that every call works in. Absent: `default`. */
   space?: string;
-  /** The service's `THREADKEEP_API_KEY`, if it has one. */
+  /** A key from `threadkeep key create`, or the service's `THREADKEEP_API_KEY`. */
   apiKey?: string;
   /** Absent: the global `fetch`. */
   fetch?: typeof fetch;

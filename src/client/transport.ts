@@ -1,5 +1,6 @@
 import type { ClientOptions, ImportBody } from './options.ts';
 import { ThreadkeepError } from './threadkeep-error.ts';
+import { whenNotBusy } from './when-not-busy.ts';
 
 interface Call {
   method?: 'PUT' | 'PATCH' | 'POST' | 'DELETE';
@@ -76,10 +77,11 @@ export class Transport {
     if (body !== undefined) headers.set('content-type', json ? 'application/json' : 'application/octet-stream');
     if (apiKey) headers.set('authorization', `Bearer ${apiKey}`);
     // While fetch may follow a redirect, it keeps a copy of the whole body to send again.
-    const response = await this.#guard(
-      call,
-      send(url, { method, headers, body, signal, duplex: 'half', redirect: 'error' }),
-    );
+    const attempt = (): Promise<Response> =>
+      send(url, { method, headers, body, signal, duplex: 'half', redirect: 'error' });
+    // A stream can be sent only once.
+    const isRepeatable = typeof upload !== 'object' || upload instanceof Uint8Array || upload instanceof Blob;
+    const response = await this.#guard(call, isRepeatable ? whenNotBusy(attempt, signal) : attempt());
     if (response.ok) return response;
     const problem = parseJson(await this.#guard(call, response.text())) as { detail?: unknown } | null | undefined;
     throw typeof problem?.detail === 'string'

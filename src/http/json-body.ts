@@ -3,18 +3,14 @@ import { bodyLimit } from 'hono/body-limit';
 import { every } from 'hono/combine';
 import { limits } from '../app/limits.ts';
 import { messageOf, Problem } from '../support/problem.ts';
-
-function isTooDeep(root: unknown): boolean {
-  let level = [root];
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth > limits.jsonDepth) return true;
-    level = level.flatMap((value) => (typeof value === 'object' && value !== null ? Object.values(value) : []));
-  }
-  return false;
-}
+import { checkJsonShape } from './check-json-shape.ts';
 
 function refuseSize(): never {
   throw new Problem(413, `A JSON body may hold ${limits.jsonBodyBytes / 2 ** 20} MB. Append in parts, or use imports.`);
+}
+
+function refuseBrokenBody(error: unknown): never {
+  throw error instanceof Problem ? error : new Problem(400, 'The body broke off. Send it again.');
 }
 
 const limitChunkedBody = bodyLimit({ maxSize: limits.jsonBodyBytes, onError: refuseSize });
@@ -22,23 +18,34 @@ const limitChunkedBody = bodyLimit({ maxSize: limits.jsonBodyBytes, onError: ref
 const limitSize: MiddlewareHandler = (c, next) => {
   // Hono's middleware opens the body as a web stream, which a request of known length can do without.
   const length = c.req.header('content-length');
-  if (length === undefined) return limitChunkedBody(c, next);
+  if (length === undefined) return limitChunkedBody(c, next).catch(refuseBrokenBody);
   return Number(length) > limits.jsonBodyBytes ? refuseSize() : next();
 };
 
-const checkJson: MiddlewareHandler = async (c, next) => {
+const limitShape: MiddlewareHandler = async (c, next) => {
+  checkJsonShape(await c.req.text().catch(refuseBrokenBody));
+  await next();
+};
+
+const checkType: MiddlewareHandler = async (c, next) => {
   if (!/^application\/([\w.-]+\+)?json\b/i.test(c.req.header('content-type') ?? '')) {
     throw new Problem(415, 'Send the body as JSON, with "Content-Type: application/json".');
   }
-  const body: unknown = await c.req.json().catch((error) => {
+  await next();
+};
+
+const checkSyntax: MiddlewareHandler = async (c, next) => {
+  await c.req.json().catch((error) => {
     throw new Problem(400, `The body is not valid JSON: ${messageOf(error)}`);
   });
-  if (isTooDeep(body)) throw new Problem(422, `JSON may nest ${limits.jsonDepth} levels deep.`);
   await next();
 };
 
 /** Runs before validation on every route that takes JSON. */
-export const jsonBodyChecks: MiddlewareHandler[] = [limitSize, checkJson];
+export const jsonBodyChecks: MiddlewareHandler[] = [checkType, limitSize, limitShape, checkSyntax];
+
+/** For a route that parses the body itself, from `c.req.text()`. */
+export const limitJson: MiddlewareHandler = every(limitSize, limitShape);
 
 const checkGivenBody = every(...jsonBodyChecks);
 

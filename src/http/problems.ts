@@ -2,7 +2,9 @@ import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
 import type { Logger } from 'pino';
 import type { z } from 'zod';
+import { Busy } from '../app/access/back-pressure.ts';
 import type { problemSchema } from '../app/schemas/common.ts';
+import { loggableError } from '../support/loggable-error.ts';
 import { Problem } from '../support/problem.ts';
 
 type ProblemDocument = z.infer<typeof problemSchema>;
@@ -17,15 +19,19 @@ export function invalidRequest({ issues }: z.ZodError): Problem {
 
 export function toProblemDocument(error: unknown, log: Logger): ProblemDocument {
   const isExpected = error instanceof Problem || error instanceof HTTPException;
-  if (!isExpected) log.error(error);
+  if (!isExpected) log.error({ error: loggableError(error) }, 'A request failed');
   const status = isExpected ? error.status : 500;
   const detail = isExpected ? error.message : 'The service failed. Its log has the cause.';
   return { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail };
 }
 
+export function retryHeaders(error: unknown): Record<string, string> {
+  return error instanceof Busy ? { 'retry-after': String(error.retryAfterSeconds) } : {};
+}
+
 export function problemResponse(error: unknown, log: Logger): Response {
   const document = toProblemDocument(error, log);
-  const headers = new Headers({ 'content-type': 'application/problem+json' });
+  const headers = new Headers({ 'content-type': 'application/problem+json', ...retryHeaders(error) });
   if (document.status === 401) headers.set('www-authenticate', 'Bearer');
   return new Response(JSON.stringify(document), { status: document.status, headers });
 }

@@ -1,6 +1,7 @@
 import type { Context } from 'hono';
 import { stream } from 'hono/streaming';
 import type { Logger } from 'pino';
+import { logOf } from './observe-requests.ts';
 import { toProblemDocument } from './problems.ts';
 
 export const NDJSON = 'application/x-ndjson';
@@ -18,11 +19,12 @@ export async function replyWithProgress(
 
   c.header('content-type', NDJSON);
   return stream(c, async (output) => {
-    const send = (event: object): Promise<unknown> => output.writeln(JSON.stringify(event));
+    const conceal = c.get('concealPaths') ?? String;
+    const send = (event: object): Promise<unknown> => output.writeln(conceal(JSON.stringify(event)));
     const timer = setInterval(() => send({ progress }), PROGRESS_INTERVAL_MS);
     const outcome = await running.then(
       (result) => ({ result }),
-      (error) => ({ problem: toProblemDocument(error, log) }),
+      (error) => ({ problem: toProblemDocument(error, logOf(c, log)) }),
     );
     clearInterval(timer);
     await send(outcome);

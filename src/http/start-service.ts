@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
+import { createPrivately } from '../app/access/make-private.ts';
 import { type AppHooks, openApp } from '../app/app.ts';
 import type { Settings } from '../app/settings.ts';
 import { startSync } from '../app/sync/live-sync.ts';
 import { messageOf, Problem } from '../support/problem.ts';
-import { isLoopback } from './access.ts';
+import { secureService } from './access/secure-service.ts';
 import { createRouter } from './router.ts';
 
 export interface ServiceOptions extends AppHooks {
@@ -29,15 +30,14 @@ function urlOf({ address, port }: AddressInfo): string {
 
 /** Opens the data folder and listens. Throws `FolderInUse` when another process holds the folder. */
 export async function startService(settings: Settings, options: ServiceOptions = {}): Promise<Service> {
-  const { host, port, apiKey } = settings;
-  if (!apiKey && !isLoopback(host)) {
-    throw new Problem(422, `Serving on ${host} needs a key. Set THREADKEEP_API_KEY, or use a loopback address.`);
-  }
+  const { host, port } = settings;
+  createPrivately();
   const app = await openApp(settings, options);
+  const grants = await secureService(app);
   if (!options.passive) await app.warmUp();
   // A large upload may take longer than Node's default limit for a request.
   const server = createAdaptorServer({
-    fetch: createRouter(app).fetch,
+    fetch: createRouter(app, grants).fetch,
     serverOptions: { requestTimeout: 0 },
   }) as Server;
   server.keepAliveTimeout = 65_000;

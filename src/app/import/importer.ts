@@ -48,7 +48,8 @@ export class Importer {
       return path;
     } catch (error) {
       await rm(path, { force: true });
-      throw error;
+      const hasLeft = (error as NodeJS.ErrnoException).code === 'ECONNRESET';
+      throw hasLeft ? new Problem(400, 'The upload broke off. Send it again.') : error;
     }
   }
 

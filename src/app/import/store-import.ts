@@ -1,3 +1,4 @@
+import { pauseWhenBehind } from '../access/back-pressure.ts';
 import type { ImportResult } from '../schemas/imports.ts';
 import { type Store, spaceForWriting } from '../store.ts';
 import type { ImportStep } from './import-steps.ts';
@@ -17,6 +18,7 @@ export async function storeImport(
     // The worker reads on while this batch is stored.
     const next = nextBatch();
     next.catch(() => {});
+    if (spaceKey) await pauseWhenBehind(store, spaceKey);
     await index.searches.giveWay();
     writer.write(steps);
     if (spaceKey) index.wake(spaceKey);

@@ -1,5 +1,6 @@
 // The service that `threadkeep mcp` and the hooks start when none runs. It belongs to none of them.
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { readOwnerKey } from '../../app/access/owner-key.ts';
 import { DataFolder, FolderInUse } from '../../app/data-folder.ts';
 import { createClient } from '../../client/index.ts';
 import { messageOf } from '../../support/problem.ts';
@@ -14,7 +15,7 @@ import { whenFolderIsFree } from './when-folder-is-free.ts';
 const isGlance = (waitedMs: number): boolean => waitedMs < 200;
 
 async function run({ settings, idleMs }: BackgroundInput): Promise<void> {
-  const { data, apiKey } = settings;
+  const { data } = settings;
   // Held while the service's modules load, so that rivals give up without loading them too.
   const claim = await whenFolderIsFree(() => new DataFolder(data), isGlance);
   const { startService } = await import('../../http/start-service.ts');
@@ -27,6 +28,7 @@ async function run({ settings, idleMs }: BackgroundInput): Promise<void> {
   const marker = markerPath(data);
   try {
     const { url } = service;
+    const apiKey = readOwnerKey(data);
     writeFileSync(marker, url);
     const spaces = async () => (await createClient({ url, apiKey }).status()).spaces;
     const work = async (): Promise<void> => {

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { readOwnerKey } from '../../app/access/owner-key.ts';
 import type { Settings } from '../../app/settings.ts';
 import { type Client, createClient, ThreadkeepError } from '../../client/index.ts';
 import { Problem } from '../../support/problem.ts';
@@ -65,7 +66,9 @@ export class Connection {
 
   async #open(): Promise<Client> {
     this.#endpoint = await this.#findEndpoint();
-    const client = createClient({ url: this.#endpoint.url, space: this.space, apiKey: this.settings.apiKey });
+    const apiKey =
+      this.settings.apiKey ?? (this.remoteUrl === undefined ? readOwnerKey(this.settings.data) : undefined);
+    const client = createClient({ url: this.#endpoint.url, space: this.space, apiKey });
     if (this.serviceUrl) await this.#checkFlags(client);
     return client;
   }

@@ -3,7 +3,7 @@ import { type Reply, recordReply } from '../../app/context/record-reply.ts';
 import type { SessionAddress } from '../../app/store.ts';
 import { ContextOverflowError, InvalidHistoryError } from '../../context/errors.ts';
 import { lazy } from '../../support/lazy.ts';
-import { messageOf } from '../../support/problem.ts';
+import { loggableError } from '../../support/loggable-error.ts';
 import { type Answer, ask, parseObject } from './answer.ts';
 import { type ChatRequest, type Fitted, fitRequest, sessionOf } from './fit-request.ts';
 import { contextHeaders, noticeHeader } from './headers.ts';
@@ -44,7 +44,7 @@ async function respond(app: App, session: SessionAddress, request: ChatRequest, 
       const reply = wholeReply ?? assembler.reply();
       if (reply) await recordReply(app, session, reply);
     } catch (error) {
-      app.log.warn(`A reply was passed on but not recorded: ${messageOf(error)}`);
+      app.log.warn({ error: loggableError(error) }, 'A reply was passed on but not recorded');
     }
     endResponse();
   });

@@ -14,11 +14,11 @@ const NOT_PASSED = new Set([
 const NOTICE_LENGTH = 600;
 
 /** The headers that go on to the other side, in either direction. */
-export function passedHeaders(headers: IncomingHttpHeaders, ownKey?: string): OutgoingHttpHeaders {
+export function passedHeaders(headers: IncomingHttpHeaders, ownKeys: (string | undefined)[] = []): OutgoingHttpHeaders {
   const hopByHop = (headers.connection ?? '').split(',').map((name) => name.trim().toLowerCase());
   const passed = Object.entries(headers).filter(([name, value]) => {
     if (NOT_PASSED.has(name) || hopByHop.includes(name) || name.startsWith('x-threadkeep-')) return false;
-    return String(value).replace(/^bearer +/i, '') !== ownKey;
+    return !ownKeys.includes(String(value).replace(/^bearer +/i, ''));
   });
   return Object.fromEntries(passed);
 }

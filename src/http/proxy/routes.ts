@@ -3,13 +3,16 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
+import { isLimited } from '../../app/access/grants.ts';
 import type { App } from '../../app/app.ts';
 import { idSchema, spaceNameSchema } from '../../app/schemas/common.ts';
 import { Problem } from '../../support/problem.ts';
 import { asObject } from '../../transcripts/input/json.ts';
-import { loopbackOnly, requireProxyKey } from '../access.ts';
+import { pathConcealer } from '../access/conceal-paths.ts';
+import { checkNeed, checkSpace, type Gate } from '../access/gate.ts';
 import { jsonBodyChecks } from '../json-body.ts';
-import { invalidRequest, toProblemDocument } from '../problems.ts';
+import { logOf } from '../observe-requests.ts';
+import { invalidRequest, retryHeaders, toProblemDocument } from '../problems.ts';
 import { anthropic } from './anthropic.ts';
 import { proxyChat } from './chat.ts';
 import { decodeName, passedHeaders } from './headers.ts';
@@ -19,6 +22,9 @@ import { callUpstream, type Exchange, passThrough } from './upstream.ts';
 import { upstreamUrl } from './upstream-url.ts';
 
 type Env = { Bindings: HttpBindings };
+
+/** Here `Authorization` belongs to the provider. */
+const KEY_HEADER = 'X-Threadkeep-Key';
 
 const namesSchema = z.object({ space: spaceNameSchema.default('default'), sessionId: idSchema.optional() });
 
@@ -39,7 +45,7 @@ async function afterSending({ signal }: Exchange, sending: Promise<void>): Promi
   return RESPONSE_ALREADY_SENT;
 }
 
-function providerRoutes(app: App, provider: Provider, prefix: string): Hono<Env> {
+function providerRoutes(app: App, gate: Gate, provider: Provider, prefix: string): Hono<Env> {
   const { setting, variable } = provider.upstream;
   const { apiKey, [setting]: upstream } = app.settings;
   const base = prefix + provider.base;
@@ -50,12 +56,19 @@ function providerRoutes(app: App, provider: Provider, prefix: string): Hono<Env>
     const { pathname, search } = new URL(c.req.url);
     const path = ['', ...pathname.split('/').slice(base.split('/').length)].join('/');
     const { method, signal } = c.req.raw;
-    const headers = passedHeaders(incoming.headers, apiKey);
+    const headers = passedHeaders(incoming.headers, [apiKey, c.req.header(KEY_HEADER)]);
     return { url: upstreamUrl(upstream, path, search), method, headers, signal, outgoing };
   }
 
   const routes = new Hono<Env>().basePath(base);
-  routes.use(apiKey ? requireProxyKey(apiKey) : loopbackOnly());
+  const conceal = pathConcealer(app.settings);
+  routes.use(async (c, next) => {
+    const grant = await gate.admit(c, c.req.header(KEY_HEADER), `${KEY_HEADER}: KEY`);
+    checkNeed(grant, 'write');
+    if (grant.spaces) checkSpace(grant, namesOf(c).space);
+    if (isLimited(grant)) c.set('concealPaths', conceal);
+    await next();
+  });
   routes.on('POST', [provider.chatPath], ...jsonBodyChecks);
   routes.post(provider.chatPath, async (c) => {
     const exchange = exchangeOf(c);
@@ -70,18 +83,22 @@ function providerRoutes(app: App, provider: Provider, prefix: string): Hono<Env>
     const { statusCode: status, headers } = (await callUpstream(exchange, c.env.incoming)).resume();
     return new Response(null, { status, headers: passedHeaders(headers) as Record<string, string> });
   });
-  routes.onError((error) => {
-    const { status, detail } = toProblemDocument(error, app.log);
+  routes.onError((error, c) => {
+    const { status, detail } = toProblemDocument(error, logOf(c, app.log));
     // The official clients would try a missing setting three times.
-    const headers = status === 503 && !upstream ? { 'x-should-retry': 'false' } : undefined;
-    return Response.json(provider.errorBody(status, detail), { status, headers });
+    const headers = status === 503 && !upstream ? { 'x-should-retry': 'false' } : retryHeaders(error);
+    const body = JSON.stringify(provider.errorBody(status, detail));
+    return new Response(c.get('concealPaths')?.(body) ?? body, {
+      status,
+      headers: { 'content-type': 'application/json', ...headers },
+    });
   });
   return routes;
 }
 
 /** These check access themselves, so that a refusal comes in the provider's shape too. */
-export function addProxyRoutes(router: OpenAPIHono, app: App): void {
+export function addProxyRoutes(router: OpenAPIHono, app: App, gate: Gate): void {
   for (const prefix of ['/proxy', '/proxy/spaces/:space']) {
-    for (const provider of [openai, anthropic]) router.route('/', providerRoutes(app, provider, prefix));
+    for (const provider of [openai, anthropic]) router.route('/', providerRoutes(app, gate, provider, prefix));
   }
 }

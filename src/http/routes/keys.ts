@@ -1,4 +1,43 @@
-import type { OpenAPIHono } from '@hono/zod-openapi';
+import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
+import { z } from 'zod';
+import { createKey, listKeys, revokeKey } from '../../app/access/keys.ts';
 import type { App } from '../../app/app.ts';
+import { idSchema } from '../../app/schemas/common.ts';
+import { keyInputSchema, keyListQuerySchema, keyListSchema, keySchema, newKeySchema } from '../../app/schemas/keys.ts';
+import { gives, takes } from '../route-parts.ts';
 
-export function addKeyRoutes(_router: OpenAPIHono, _app: App): void {}
+const create = createRoute({
+  method: 'post',
+  path: '/v1/keys',
+  operationId: 'createKey',
+  summary: 'Make a key',
+  description: 'From the first key on, every request needs one.',
+  ...takes(keyInputSchema, {}),
+  ...gives(newKeySchema, 'The key, with its secret.'),
+});
+
+const list = createRoute({
+  method: 'get',
+  path: '/v1/keys',
+  operationId: 'listKeys',
+  summary: 'List the keys',
+  request: { query: keyListQuerySchema },
+  ...gives(keyListSchema, 'Oldest first, revoked ones included.'),
+});
+
+const revoke = createRoute({
+  method: 'delete',
+  path: '/v1/keys/{keyId}',
+  operationId: 'revokeKey',
+  summary: 'Revoke a key',
+  request: { params: z.object({ keyId: idSchema }) },
+  ...gives(keySchema, 'The key, which is refused from now on.'),
+});
+
+export function addKeyRoutes(router: OpenAPIHono, app: App): void {
+  router.openapi(create, async (c) =>
+    c.json(await createKey(app, c.req.valid('json')), 200, { 'cache-control': 'no-store' }),
+  );
+  router.openapi(list, (c) => c.json(listKeys(app, c.req.valid('query')), 200));
+  router.openapi(revoke, (c) => c.json(revokeKey(app, c.req.valid('param').keyId), 200));
+}

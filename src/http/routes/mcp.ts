@@ -3,6 +3,7 @@ import type { Context } from 'hono';
 import { z } from 'zod';
 import type { App } from '../../app/app.ts';
 import { createClient } from '../../client/index.ts';
+import { limitJson } from '../json-body.ts';
 import { problemResponses, SPACE, spaceParams } from '../route-parts.ts';
 
 const jsonRpc = { 'application/json': { schema: z.unknown().describe('JSON-RPC 2.0.') } };
@@ -29,6 +30,7 @@ function fetchAsCaller(router: OpenAPIHono, c: Context): typeof fetch {
       const value = c.req.header(name);
       if (value !== undefined) request.headers.set(name, value);
     }
+    request.headers.set('x-request-id', c.get('requestId'));
     if (typeof init?.body === 'string') request.headers.set('content-length', `${Buffer.byteLength(init.body)}`);
     // The router does not stop for a signal, but its caller must be able to.
     const { signal } = request;
@@ -41,9 +43,9 @@ function fetchAsCaller(router: OpenAPIHono, c: Context): typeof fetch {
 }
 
 export function addMcpRoutes(router: OpenAPIHono, _app: App): void {
-  // The transport reads and checks the body itself, and reports faults as JSON-RPC errors.
+  // The transport parses and checks the body itself, and reports faults as JSON-RPC errors.
   router.openAPIRegistry.registerPath(mcpRoute);
-  router.post(mcpRoute.getRoutingPath(), async (c) => {
+  router.post(mcpRoute.getRoutingPath(), limitJson, async (c) => {
     const [{ createMcpServer }, { WebStandardStreamableHTTPServerTransport }] = await Promise.all([
       import('../../mcp/create-mcp-server.ts'),
       import('@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js'),
@@ -53,7 +55,9 @@ export function addMcpRoutes(router: OpenAPIHono, _app: App): void {
     const server = createMcpServer({ call: (request) => request(client) });
     const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
     await server.connect(transport);
-    return transport.handleRequest(c.req.raw).finally(() => server.close());
+    return transport
+      .handleRequest(new Request(c.req.url, { method: 'POST', headers: c.req.raw.headers, body: await c.req.text() }))
+      .finally(() => server.close());
   });
   // This is how a server tells a client that it has no stream of its own, and no session to end.
   router.on(['GET', 'DELETE'], mcpRoute.getRoutingPath(), (c) => c.body(null, 405, { allow: 'POST' }));

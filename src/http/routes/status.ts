@@ -1,5 +1,6 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
+import { reaches } from '../../app/access/grants.ts';
 import type { App } from '../../app/app.ts';
 import { spaceStatusSchema, statusSchema } from '../../app/schemas/status.ts';
 import { getSpaceStatus, getStatus, resumeIndexing } from '../../app/status.ts';
@@ -44,7 +45,14 @@ const resume = createRoute({
 
 export function addStatusRoutes(router: OpenAPIHono, app: App): void {
   router.openapi(health, (c) => c.json({ status: 'ok' as const }, 200));
-  router.openapi(status, async (c) => c.json(await getStatus(app), 200));
+  router.openapi(status, async (c) => {
+    const all = await getStatus(app);
+    const grant = c.get('grant');
+    const spaces = all.spaces.filter(({ space }) => reaches(grant, space));
+    // The cause may lie in another space.
+    const errors = grant.spaces && all.errors.length > 0 ? ['Indexing is held up. The log has the cause.'] : all.errors;
+    return c.json({ ...all, errors, spaces }, 200);
+  });
   router.openapi(spaceStatus, async (c) => c.json(await getSpaceStatus(app, c.req.valid('param').space), 200));
   router.openapi(resume, async (c) => {
     const { space } = c.req.valid('param');
