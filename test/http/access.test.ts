@@ -158,9 +158,9 @@ test('a limited key is not told where the server keeps its files', async () => {
   });
   const text = `The heron is in ${model}.`;
   await root.putSession('a', { messages: [user(text)] });
-  await expect
-    .poll(async () => (await root.recall({ query: 'heron', mode: 'best' })).warnings?.join(), { timeout: 20_000 })
-    .toContain(model);
+  const ask = () => root.recall({ query: 'heron', mode: 'best' });
+  await expect.poll(async () => (await ask()).hits, { timeout: 20_000 }).toHaveLength(1);
+  expect((await ask()).warnings.join()).toContain(model);
   const { warnings, hits } = await reader.recall({ query: 'heron', mode: 'best' });
   expect(warnings.join()).not.toContain(modelDir);
   expect(hits[0].text).toBe(text);
