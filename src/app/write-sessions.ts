@@ -1,10 +1,12 @@
 import { transaction } from '../archive/database.ts';
 import { messageEncoder } from '../archive/encode-message.ts';
 import { entryVersions, isLive } from '../archive/entries.ts';
+import { staysOut } from '../archive/forget/stays-out.ts';
+import { findTombstones, forgottenBy } from '../archive/forget/tombstones.ts';
 import { lastMessages } from '../archive/messages.ts';
 import type { EntryRow, SessionRow } from '../archive/schema.ts';
 import { SessionWriter } from '../archive/session-writer.ts';
-import { deleteSession, updateSession } from '../archive/sessions.ts';
+import { updateSession } from '../archive/sessions.ts';
 import { saveSummary } from '../archive/summaries.ts';
 import { Problem } from '../support/problem.ts';
 import { hashMessage } from '../transcripts/content-ids.ts';
@@ -16,7 +18,6 @@ import { presentSession } from './present.ts';
 import { getSummary } from './read-sessions.ts';
 import type { AppendResult, MessageInput, SessionInput, Summary, SummaryInput } from './schemas/sessions.ts';
 import {
-  afterDelete,
   masked,
   requireSession,
   type SessionAddress,
@@ -75,7 +76,10 @@ async function writeSession<Result>(
 export function putSession(store: Store, address: SessionAddress, input: SessionInput): Promise<void> {
   return writeSession(store, address, input, (session, messages) => {
     const writer = new SessionWriter(store.db, session, 'replace', Date.now());
-    writer.write(messages.map(messageEncoder()));
+    // A client that sends its whole session every turn must not undo the delete of a message. That of a session it may.
+    const partial = findTombstones(store.db, address.space, { id: address.id }).filter(({ isWhole }) => !isWhole);
+    const forgotten = forgottenBy(partial);
+    writer.write(messages.map(messageEncoder()).filter(({ id }) => !staysOut(store.db, forgotten, session.key, id)));
     writer.finish();
   });
 }
@@ -111,11 +115,4 @@ export async function addSummary(store: Store, address: SessionAddress, input: S
   });
   store.index.wake(session.spaceKey);
   return getSummary(store, { ...address, summaryId: id });
-}
-
-/** It leaves recall at once. With `erase`, this resolves when no file holds its text any more. */
-export async function removeSession(store: Store, address: SessionAddress, erase: boolean): Promise<void> {
-  const session = requireSession(store, address);
-  deleteSession(store.db, session.key);
-  await afterDelete(store, session.spaceKey, erase);
 }

@@ -1,10 +1,8 @@
 import { and, between, count, desc, eq, isNull, ne, or, type SQL, sql } from 'drizzle-orm';
 import type { SessionDetails, Source } from '../transcripts/types.ts';
-import { type Database, inJson, prepared, transaction } from './database.ts';
+import { type Database, inJson, prepared } from './database.ts';
 import { CORRECTION_ID } from './facts/summary-corrections.ts';
-import { deleteFactsOfSession } from './facts/write-facts.ts';
 import { inProject } from './in-project.ts';
-import { enqueueSession } from './index-queue.ts';
 import { entries, type SessionRow, sessions } from './schema.ts';
 
 export interface SessionFilter {
@@ -72,14 +70,6 @@ export function updateSession(db: Database, key: number, details: SessionDetails
   const changes = { title, project, gitBranch, parentId, origin };
   if (Object.values(changes).every((value) => value === undefined)) return;
   db.update(sessions).set(changes).where(eq(sessions.key, key)).run();
-}
-
-export function deleteSession(db: Database, key: number): void {
-  transaction(db, () => {
-    for (const session of sessionsByKey(db, [key])) deleteFactsOfSession(db, session);
-    enqueueSession(db, key);
-    db.delete(sessions).where(eq(sessions.key, key)).run();
-  });
 }
 
 function matching(spaceKey: number, { ids, sources, projects }: SessionFilter): SQL | undefined {

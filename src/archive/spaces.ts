@@ -14,6 +14,10 @@ export function findSpace(db: Database, name: string): number | undefined {
   return byName(db).get({ name })?.key;
 }
 
+export function spaceName(db: Database, key: number): string | undefined {
+  return db.select().from(spaces).where(eq(spaces.key, key)).get()?.name;
+}
+
 export function createSpace(db: Database, name: string): number {
   return db.insert(spaces).values({ name }).returning().get().key;
 }

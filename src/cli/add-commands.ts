@@ -103,8 +103,4 @@ export function addCommands(program: Command): void {
   addClientFlags(program.command('status').description('show counts, the indexing backlog and the model')).action(
     async (flags) => (await import('./commands/status.ts')).status(flags),
   );
-
-  addClientFlags(
-    program.command('delete').description('erase a session from disk').argument('<session>', 'its whole id'),
-  ).action(async (session, flags) => (await import('./commands/delete.ts')).deleteSession(session, flags));
 }

@@ -5,13 +5,16 @@ import {
   findCheckpoints,
 } from '../../archive/checkpoints/checkpoints.ts';
 import type { CheckpointRow } from '../../archive/checkpoints/schema.ts';
-import { emptyLog } from '../../archive/database.ts';
+import { transaction } from '../../archive/database.ts';
 import { entryHeads } from '../../archive/entries.ts';
+import { requestErasure, rewriteArchive } from '../../archive/forget/erasures.ts';
 import { lastMessages } from '../../archive/messages.ts';
 import { sessionsByKey } from '../../archive/sessions.ts';
 import { findSpace } from '../../archive/spaces.ts';
 import { Problem } from '../../support/problem.ts';
+import type { App } from '../app.ts';
 import { decodeCursor, pageByKey } from '../cursor.ts';
+import { eraserOf } from '../forget/eraser.ts';
 import { isoTime } from '../present.ts';
 import {
   type Checkpoint,
@@ -106,8 +109,13 @@ export function getCheckpointHistory(
   return page(store, address.space, { name: requireCheckpoint(store, address).name }, query);
 }
 
-/** Checkpoints are not indexed, so erasing them takes only the archive's log. */
-export function removeCheckpoint(store: Store, address: CheckpointAddress, erase: boolean): void {
-  deleteCheckpoints(store.db, requireCheckpoint(store, address).spaceKey, address.name);
-  if (erase) emptyLog(store.db);
+export function removeCheckpoint(app: App, address: CheckpointAddress, erase: boolean): void {
+  const { spaceKey } = requireCheckpoint(app, address);
+  transaction(app.db, () => {
+    deleteCheckpoints(app.db, spaceKey, address.name);
+    requestErasure(app.db, spaceKey);
+  });
+  // Checkpoints are not indexed, so the archive is all that a caller needs to wait for.
+  if (erase) rewriteArchive(app.db);
+  eraserOf(app).schedule();
 }

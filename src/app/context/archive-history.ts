@@ -4,11 +4,14 @@ import { liveHeads } from '../../archive/entries.ts';
 import type { SessionRow } from '../../archive/schema.ts';
 import { SessionWriter } from '../../archive/session-writer.ts';
 import { findSession } from '../../archive/sessions.ts';
+import { findSpace } from '../../archive/spaces.ts';
 import { originalsOf, type Turn } from '../../context/history.ts';
 import { type Identity, identityHash } from '../../context/identity.ts';
 import type { Original } from '../../context/summary/types.ts';
 import { contentId } from '../../transcripts/content-ids.ts';
 import { masked, type SessionAddress, type Store, sessionForWriting, spaceForWriting } from '../store.ts';
+import type { Gap } from './context-record.ts';
+import { deletedInHistory } from './deleted-in-history.ts';
 
 /** The key of each original that the session holds already, unchanged and in its place. */
 function storedKeys({ db }: Store, sessionKey: number, identities: Identity[]): (number | undefined)[] {
@@ -41,22 +44,25 @@ export interface HistoryWrite {
   /** What is known of messages beyond what the client sent, by id. */
   details?: Map<string, Pick<Original, 'model' | 'usage'>>;
   /** Runs in the same transaction. */
-  alongside(session: SessionRow): void;
+  alongside(session: SessionRow, gaps: Gap[]): void;
 }
 
 /** Makes the turns the session's conversation. Only what is new is converted, masked and written. */
 export async function archiveHistory(store: Store, address: SessionAddress, write: HistoryWrite): Promise<void> {
   const { db, index } = store;
   const { turns, details } = write;
-  const identities = turns.flatMap(({ originals }) => originals);
-  const spaceKey = spaceForWriting(store, address.space);
+  const sent = turns.flatMap(({ originals, role }) => originals.map((identity) => ({ identity, role })));
   const changes = db.$client.prepare('select total_changes()').pluck();
   const ready = new Map<string, Original>();
+  let deleted: Set<string>;
+  let identities: Identity[];
   let keys: (number | undefined)[];
   // Another write may come between while the new messages are masked.
   for (;;) {
     const changesBefore = changes.get();
-    keys = storedKeys(store, findSession(db, spaceKey, address.id)?.key ?? 0, identities);
+    deleted = deletedInHistory(store, address, turns);
+    identities = sent.flatMap(({ identity }) => (deleted.has(identity.id) ? [] : identity));
+    keys = storedKeys(store, findSession(db, findSpace(db, address.space) ?? 0, address.id)?.key ?? 0, identities);
     const lacking = new Set(identities.filter(({ id }, place) => !keys[place] && !ready.has(id)));
     if (lacking.size === 0) break;
     const originals = originalsOf(turns.filter((turn) => turn.originals.some((identity) => lacking.has(identity))));
@@ -64,6 +70,10 @@ export async function archiveHistory(store: Store, address: SessionAddress, writ
     if (changes.get() === changesBefore) break;
   }
 
+  const gaps = sent.flatMap(({ identity: { id, hash }, role }, place) =>
+    deleted.has(id) ? { id, hash, role, place } : [],
+  );
+  const spaceKey = spaceForWriting(store, address.space);
   transaction(db, () => {
     const session = sessionForWriting(store, spaceKey, address.id);
     const writer = new SessionWriter(db, session, 'replace', Date.now());
@@ -81,7 +91,7 @@ export async function archiveHistory(store: Store, address: SessionAddress, writ
       }
     }
     writer.finish();
-    write.alongside(session);
+    write.alongside(session, gaps);
   });
   index.wake(spaceKey);
 }

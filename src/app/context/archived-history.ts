@@ -9,6 +9,7 @@ import { counterFor } from '../../context/tokens/counter-for.ts';
 import { providerParts } from '../../transcripts/provider-parts.ts';
 import type { KnownPart } from '../../transcripts/types.ts';
 import type { Store } from '../store.ts';
+import type { ContextRecord } from './context-record.ts';
 
 export function toOriginal({ id, role, name, content }: EntryRow): Original {
   return { id, role: role ?? 'user', name: name ?? undefined, content: JSON.parse(content) };
@@ -29,7 +30,7 @@ function asAiSdkPart(part: KnownPart): object {
 export async function archivedHistory(
   store: Store,
   sessionKey: number,
-  { model, sentHashes }: { model?: string; sentHashes: Record<string, string> },
+  { model, sentHashes, gaps = [] }: { model?: string } & Pick<ContextRecord, 'sentHashes' | 'gaps'>,
 ): Promise<History> {
   const dialect = { format: formats['ai-sdk'], counter: await counterFor('ai-sdk', model) };
   const turns = Array.from(archivedOriginals(store, sessionKey), (original): Turn => {
@@ -48,5 +49,10 @@ export async function archivedHistory(
       originals: [{ id, hash: Object.hasOwn(sentHashes, id) ? String(sentHashes[id]) : identityHash(original) }],
     };
   });
+  // A compaction is bound to the history as the client sends it, deleted messages included.
+  for (const { id, hash, role, place } of gaps) {
+    const empty = counted(dialect, { role: role === 'tool' ? 'user' : role, content: '' });
+    turns.splice(place, 0, { ...empty, memoryBlocks: 0, role, calls: [], results: [], originals: [{ id, hash }] });
+  }
   return historyOf(dialect, turns);
 }

@@ -18,8 +18,17 @@ import { type ContextState, emptyState, type StoredCompaction, standingCompactio
 import type { Pin } from '../../context/summary/types.ts';
 import type { ContextUsage } from '../../context/types.ts';
 import type { FixedTokens } from '../../context/usage.ts';
+import type { Role } from '../../transcripts/types.ts';
 import type { App } from '../app.ts';
 import type { SessionAddress } from '../store.ts';
+
+/** A deleted message that the client still sends, and its place among all that it sends. */
+export interface Gap {
+  id: string;
+  hash: string;
+  role: Role;
+  place: number;
+}
 
 export interface ContextRecord {
   state: ContextState;
@@ -31,6 +40,7 @@ export interface ContextRecord {
   standing: string[];
   /** By message id, the hash as it was sent, where masking has changed it. */
   sentHashes: Record<string, string>;
+  gaps?: Gap[];
 }
 
 function storedCompactions({ db, contexts }: App, sessionKey: number): [number, StoredCompaction][] {
@@ -69,8 +79,10 @@ function syncSummaries({ db }: App, session: SessionRow, record: ContextRecord, 
   for (const id of record.standing) if (!ids.includes(id)) retireSummary(db, session, id);
   for (const { id, summary: text, createdAt, coveredMessages } of standing) {
     if (record.standing.includes(id)) continue;
-    const originals = body.flatMap((turn) => turn.originals);
-    const range = { firstMessageId: originals[0]?.id, lastMessageId: originals[coveredMessages - 1]?.id };
+    const deleted = new Set(record.gaps?.map((gap) => gap.id));
+    const covered = body.flatMap((turn) => turn.originals).slice(0, coveredMessages);
+    const stored = covered.filter((original) => !deleted.has(original.id));
+    const range = { firstMessageId: stored[0]?.id, lastMessageId: stored.at(-1)?.id };
     saveSummary(db, session, { id, text, createdAt, ...range }, {});
   }
   return ids;

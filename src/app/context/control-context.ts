@@ -95,11 +95,12 @@ function refit(
 ): Promise<ContextStatus> {
   return app.contexts.inTurn(address, async () => {
     const { key } = requireSession(app, address);
+    const hasDeleted = app.contexts.watchDeletions(address.space);
     const record = loadRecord(app, address);
     const model = given.model ?? record.last?.model ?? modelCalls(app.db, key).at(-1)?.model ?? undefined;
     const known = given.contextWindow ?? (given.model ? undefined : record.last?.window);
     const window = windowOf({ model, contextWindow: known }, customModelsOf(app, address.space));
-    const history = await archivedHistory(app, key, { model, sentHashes: record.sentHashes });
+    const history = await archivedHistory(app, key, { ...record, model });
     const input: FittingInput = {
       ...{ history, model, window, state: record.state, fixed: record.last?.fixed, now: Date.now() },
       ...compactionTools(app, address, record),
@@ -110,7 +111,7 @@ function refit(
     const state = { ...(await step(input)), sent: record.state.sent };
     const { usage, fixed } = new Fitting({ ...input, state });
     const session = requireSession(app, address);
-    if (session.key !== key) throw new Problem(409, 'The session was deleted and written again meanwhile.');
+    if (hasDeleted()) throw new Problem(409, 'Something was deleted meanwhile. Try again.');
     const changed = { ...record, state, last: { model, window, fixed, usage } };
     const hasCompacted = state.compactions.some((made) => !record.state.compactions.includes(made));
     transaction(app.db, () => {

@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { type LiveHead, liveHeads } from '../../archive/entries.ts';
+import { findTombstones, forgottenBy } from '../../archive/forget/tombstones.ts';
 import { modelCalls } from '../../archive/messages.ts';
 import { sessionsWithPrefix } from '../../archive/sessions.ts';
 import { findSpace } from '../../archive/spaces.ts';
 import type { App } from '../app.ts';
+import { isUnderWay } from './deleted-in-history.ts';
 import { type SentMessages, sentHistory } from './sent-history.ts';
 
 /** Of the chats that open with the same words, this many recent ones are looked at. */
@@ -24,19 +26,21 @@ function compare(stored: LiveHead[], ids: string[]): { shared: number; rest: Liv
  */
 export async function identifySession({ db, contexts }: App, space: string, sent: SentMessages): Promise<string> {
   const { body } = await sentHistory(sent);
-  const ids = body.flatMap(({ originals }) => originals.map(({ id }) => id));
   // Many chats open with the same greeting of the assistant's.
   const opening = body.find(({ role }) => role === 'user')?.originals[0]?.hash ?? '';
   const prefix = `chat-${opening.slice(0, 8)}-`;
-  const asked = body.findIndex(({ role }) => role === 'user');
-  const isOpening = !body.slice(asked + 1).some(({ role }) => role === 'assistant');
-  const lastReply = body.findLast(({ role }) => role === 'assistant')?.originals[0]?.id;
+  const isOpening = !isUnderWay(body);
+  const forgotten = isOpening ? undefined : forgottenBy(findTombstones(db, space, { clue: prefix }));
+  const remains = ({ id }: { id: string }): boolean => !forgotten?.hasMessage(id);
+  const ids = body.flatMap(({ originals }) => originals.filter(remains).map(({ id }) => id));
+  const lastReply = body.findLast(({ role, originals }) => role === 'assistant' && originals.every(remains))
+    ?.originals[0]?.id;
   const throughLastReply = ids.indexOf(lastReply ?? '') + 1;
   let best = { id: prefix + randomBytes(4).toString('hex'), shared: 0 };
   for (const session of sessionsWithPrefix(db, findSpace(db, space) ?? 0, prefix, CANDIDATES)) {
     // Its own retry would have waited for the response to end.
     if (isOpening && contexts.activityOf({ space, id: session.id }) === 'responding') continue;
-    const { shared, rest } = compare(liveHeads(db, session.key), ids);
+    const { shared, rest } = compare(liveHeads(db, session.key).filter(remains), ids);
     if (rest.length === 0 && shared >= throughLastReply) return session.id;
     // One that lacks replies may be a chat that failed at its start, so a longer match wins.
     if (rest.length === 0 && shared >= best.shared) best = { id: session.id, shared };

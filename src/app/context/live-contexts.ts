@@ -13,6 +13,7 @@ const keyOf = ({ space, id }: SessionAddress): string => JSON.stringify([space, 
 export class LiveContexts {
   /** By their key in the archive, so that a turn doesn't parse them again. */
   readonly compactions = new QuickLRU<number, StoredCompaction>({ maxSize: 500 });
+  readonly #deletions = new Map<string, number>();
   readonly #inTurn = takeTurns();
   readonly #responses = new Map<string, number>();
   readonly #declared = new QuickLRU<string, Activity>({ maxSize: 10_000 });
@@ -20,6 +21,17 @@ export class LiveContexts {
   /** One session's context changes one call at a time. */
   inTurn<Result>(address: SessionAddress, work: () => Promise<Result>): Promise<Result> {
     return this.#inTurn(keyOf(address), work);
+  }
+
+  noteDeletion(space: string): void {
+    this.compactions.clear();
+    this.#deletions.set(space, (this.#deletions.get(space) ?? 0) + 1);
+  }
+
+  /** The returned function tells whether something was deleted since, so that what was read before must not be stored. */
+  watchDeletions(space: string): () => boolean {
+    const before = this.#deletions.get(space);
+    return () => this.#deletions.get(space) !== before;
   }
 
   /** Marks a response as running until the returned function is called. */

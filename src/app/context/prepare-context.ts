@@ -12,6 +12,7 @@ import { masked, type SessionAddress } from '../store.ts';
 import { archiveHistory } from './archive-history.ts';
 import { compactionTools, saveCheckpoint } from './compaction-tools.ts';
 import { changeSpaceDefaults, loadRecord, saveRecord, settingsOf } from './context-record.ts';
+import { deletedInHistory, withoutDeleted } from './deleted-in-history.ts';
 import { customModelsOf } from './models.ts';
 import { sentHistory } from './sent-history.ts';
 
@@ -32,6 +33,7 @@ export async function prepareContext(
 ): Promise<ContextResult> {
   const reportedUsage = readUsage(input);
   return app.contexts.inTurn(address, async () => {
+    const hasDeleted = app.contexts.watchDeletions(address.space);
     const record = loadRecord(app, address);
     record.settings = mergeChanges(record.settings, input.settings);
     if (input.pins) record.pins = await masked(app, input.pins);
@@ -42,6 +44,7 @@ export async function prepareContext(
     const window = (isUnnamed && record.last?.window) || windowOf(input, customModelsOf(app, address.space));
     const { sent } = record.state;
     const reply = reportedUsage && sent && body[sent.length]?.role === 'assistant' && body[sent.length]?.originals[0];
+    const deleted = deletedInHistory(app, address, body);
     let isNewCompaction = false;
     try {
       const fitting = {
@@ -52,7 +55,7 @@ export async function prepareContext(
         model,
         window,
         ...compactionTools(app, address, record),
-        redact: <Value>(value: Value): Promise<Value> => masked(app, value),
+        redact: <Value>(value: Value): Promise<Value> => masked(app, withoutDeleted(value, deleted)),
         now: Date.now(),
       };
       const { result, state, fixed } = await (overflow ? recover(fitting, overflow) : prepare(fitting));
@@ -66,10 +69,13 @@ export async function prepareContext(
         turns: [...head, ...body],
         sentHashes: record.sentHashes,
         details: reply ? new Map([[reply.id, { model: sent.model, usage: reportedUsage }]]) : undefined,
-        alongside(session): void {
+        alongside(session, gaps): void {
           if (input.settings && body.length === 0) changeSpaceDefaults(app, session.spaceKey, input.settings);
-          if (isNewCompaction) saveCheckpoint(app, session);
-          saveRecord(app, session, record, body);
+          // What this call has read or summarised may be what was deleted, so the next one does the work again.
+          const { settings, sentHashes } = record;
+          const current = hasDeleted() ? { ...loadRecord(app, address), settings, sentHashes } : record;
+          if (isNewCompaction && current === record) saveCheckpoint(app, session);
+          saveRecord(app, session, { ...current, gaps }, body);
         },
       });
     }

@@ -33,7 +33,9 @@ export function recordReply(app: App, address: SessionAddress, reply: Reply): Pr
     const session = requireSession(app, address);
     const record = loadRecord(app, address);
     let occurrence = 1;
-    while (entryVersions(db, session.key, contentId(hash, occurrence), 'message').some(isLive)) occurrence++;
+    const isTaken = (id: string): boolean =>
+      entryVersions(db, session.key, id, 'message').some(isLive) || Boolean(record.gaps?.some((gap) => gap.id === id));
+    while (isTaken(contentId(hash, occurrence))) occurrence++;
     const id = contentId(hash, occurrence);
     const model = billedModel(app, address.space, record.last?.model, reply.model);
     const original: Original = { ...safe, id, usage, model };

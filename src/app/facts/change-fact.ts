@@ -1,11 +1,15 @@
 import { transaction } from '../../archive/database.ts';
 import type { FactRow } from '../../archive/facts/schema.ts';
 import { addSummaryCorrection } from '../../archive/facts/summary-corrections.ts';
-import { addVersion, deleteFacts, settleFact } from '../../archive/facts/write-facts.ts';
+import { addVersion, settleFact } from '../../archive/facts/write-facts.ts';
+import { planFactDeletion } from '../../archive/forget/plan-deletion.ts';
+import type { App } from '../app.ts';
+import { carryOut } from '../forget/carry-out.ts';
+import { eraserOf } from '../forget/eraser.ts';
 import { getSummary, type SummaryAddress } from '../read-sessions.ts';
 import type { Fact, FactChanges, FactCorrection } from '../schemas/facts.ts';
 import type { Summary } from '../schemas/sessions.ts';
-import { afterDelete, masked, requireSession, type Store } from '../store.ts';
+import { masked, requireSession, type Store } from '../store.ts';
 import { readSource } from './fact-source.ts';
 import { type FactAddress, getFact, requireFact } from './read-facts.ts';
 
@@ -49,10 +53,11 @@ export async function correctFact(store: Store, address: FactAddress, input: Fac
 }
 
 /** What it made outdated holds again. */
-export function removeFact(store: Store, address: FactAddress, erase: boolean): Promise<void> {
-  const { key, spaceKey } = requireFact(store, address);
-  transaction(store.db, () => deleteFacts(store.db, spaceKey, [key]));
-  return afterDelete(store, spaceKey, erase);
+export function removeFact(app: App, address: FactAddress, erase: boolean): Promise<void> {
+  const { key, spaceKey } = requireFact(app, address);
+  transaction(app.db, () => carryOut(app, address.space, planFactDeletion(app.db, spaceKey, key)));
+  app.index.wake(spaceKey);
+  return eraserOf(app).follow(erase);
 }
 
 export async function correctSummary(store: Store, address: SummaryAddress, given: string): Promise<Summary> {

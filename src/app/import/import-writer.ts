@@ -1,9 +1,12 @@
 import { type Database, transaction } from '../../archive/database.ts';
 import type { EncodedMessage } from '../../archive/encode-message.ts';
+import { staysOut } from '../../archive/forget/stays-out.ts';
+import { type Forgotten, forgottenIn } from '../../archive/forget/tombstones.ts';
 import { identifySession } from '../../archive/identify-session.ts';
 import type { SessionRow } from '../../archive/schema.ts';
 import { SessionWriter } from '../../archive/session-writer.ts';
 import { createSession, findSession, updateSession } from '../../archive/sessions.ts';
+import { findSpace, spaceName } from '../../archive/spaces.ts';
 import { saveSummary } from '../../archive/summaries.ts';
 import { Problem } from '../../support/problem.ts';
 import type { Session, SessionDetails, Summary } from '../../transcripts/types.ts';
@@ -14,6 +17,8 @@ import type { ImportStep } from './import-steps.ts';
 
 /** Takes part in an import, inside its transactions. */
 export interface ImportObserver {
+  /** Told of each session that stays out because it was deleted. Without an observer, the import warns of it. */
+  onDeleted(): void;
   /** False leaves the session out. */
   admits(session: Session & { id: string }, stored: SessionRow | undefined): boolean;
   aroundMessages(session: SessionRow, messages: EncodedMessage[], write: () => void): void;
@@ -21,6 +26,8 @@ export interface ImportObserver {
 }
 
 export interface ImportOptions {
+  /** Given, an import that stores nothing does not create the space. */
+  space?: string;
   /** For sessions that name none. */
   project?: string;
   isExcluded: ExclusionTest;
@@ -30,6 +37,10 @@ export interface ImportOptions {
 interface OpenSession {
   start: Extract<ImportStep, { type: 'session' }>;
   details: SessionDetails;
+  id?: string;
+  forgotten?: Forgotten;
+  /** A deleted message has been passed. An agent's summary from here on would tell of it. */
+  hasGap?: boolean;
   /** Made by the first message or summary, so that an empty session is not stored. */
   writer?: SessionWriter;
   isLeftOut?: boolean;
@@ -57,6 +68,8 @@ export class ImportWriter {
     if (writing && findSession(this.#db, writing.spaceKey, writing.id)?.key !== writing.key) {
       throw new Problem(409, `Session "${writing.id}" was deleted while it was being imported.`);
     }
+    // A delete may have come between two batches.
+    if (this.#open?.id) this.#open.forgotten = forgottenIn(this.#db, this.#space(), this.#open.id);
     transaction(this.#db, () => {
       let messages: EncodedMessage[] = [];
       for (const step of steps) {
@@ -91,7 +104,8 @@ export class ImportWriter {
     } else if (open && step.type === 'details') {
       Object.assign(open.details, Object.fromEntries(Object.entries(step.details).filter(([, value]) => value)));
     } else if (open && step.type === 'summary') {
-      const writer = this.#writerOf(open);
+      this.#identify(open);
+      const writer = !open.hasGap && !open.forgotten?.hasSummary(step.summary.text) && this.#writerOf(open);
       if (!writer) return;
       const write = (): void => this.#writeSummary(writer, step.summary);
       if (this.#options.observer) this.#options.observer.aroundSummary(writer.session, step.summary, write);
@@ -99,8 +113,13 @@ export class ImportWriter {
     }
   }
 
-  #writeMessages(messages: EncodedMessage[]): void {
-    const writer = this.#open && messages.length > 0 && this.#writerOf(this.#open);
+  #writeMessages(given: EncodedMessage[]): void {
+    const open = this.#open;
+    if (!open || given.length === 0) return;
+    const sessionKey = this.#identify(open).stored?.key ?? 0;
+    const messages = given.filter(({ id }) => !staysOut(this.#db, open.forgotten, sessionKey, id));
+    open.hasGap ||= messages.length < given.length;
+    const writer = messages.length > 0 && this.#writerOf(open);
     if (!writer) return;
     const write = (): void => writer.write(messages);
     if (this.#options.observer) this.#options.observer.aroundMessages(writer.session, messages, write);
@@ -121,20 +140,41 @@ export class ImportWriter {
     }
   }
 
+  #space(): string {
+    return this.#options.space ?? this.#existing(spaceName(this.#db, this.#spaceKey()));
+  }
+
+  #existing(space: string | undefined): string {
+    if (space === undefined) throw new Problem(409, 'The space was deleted during the import.');
+    return space;
+  }
+
+  #identify(open: OpenSession): { id: string; stored?: SessionRow } {
+    const { session, origin, opening = { hashes: [], openingLength: 1 } } = open.start;
+    const space = this.#space();
+    if (!open.id) {
+      open.id = session.id ?? identifySession(this.#db, space, { source: session.source, origin, ...opening });
+      open.forgotten = forgottenIn(this.#db, space, open.id);
+    }
+    const stored = findSession(this.#db, findSpace(this.#db, space) ?? 0, open.id);
+    open.isLeftOut ||= !stored && open.forgotten?.isWhole;
+    return { id: open.id, stored };
+  }
+
   #writerOf(open: OpenSession): SessionWriter | undefined {
     if (open.writer || open.isLeftOut) return open.writer;
-    const { session, origin, opening = { hashes: [], openingLength: 1 } } = open.start;
-    const spaceKey = this.#spaceKey();
-    const id = session.id ?? identifySession(this.#db, spaceKey, { source: session.source, origin, ...opening });
-    const stored = findSession(this.#db, spaceKey, id);
+    const { session, origin } = open.start;
+    const { id, stored } = this.#identify(open);
     const described = { ...session, id, project: open.details.project ?? stored?.project ?? undefined };
     const isExcluded = this.#options.isExcluded(described, origin);
     if (isExcluded) this.#warn(`${origin || id}: its project is excluded, so it was not stored`);
     open.isLeftOut = isExcluded || this.#options.observer?.admits(described, stored) === false;
     if (open.isLeftOut) return undefined;
+    const spaceKey = this.#spaceKey();
+    this.#existing(spaceName(this.#db, spaceKey));
     if (!stored) this.#result.sessions++;
     const row = stored ?? createSession(this.#db, spaceKey, { ...session, ...open.details, id });
-    if (!stored) updateSession(this.#db, row.key, { ...open.details, origin: origin || undefined });
+    if (!stored) this.#describe(open, row);
     // Only the file that a session came from can say that a message is gone. Any other may be an older copy.
     const mode = session.rewritten && stored?.origin === origin ? 'replace' : 'merge';
     const defaultTime = open.details.createdAt ? Date.parse(open.details.createdAt) : Date.now();
@@ -145,12 +185,24 @@ export class ImportWriter {
   #closeSession(): void {
     const open = this.#open;
     this.#open = undefined;
+    if (open?.hasGap) this.#tellOfDeleted(open);
     if (!open?.writer) return;
-    const { writer, details, start } = open;
+    const { writer, start } = open;
     if (!open.isDamaged) writer.finish();
     this.#result.messages += writer.added;
     const isOtherCopy = writer.added === 0 && (writer.session.origin ?? '') !== start.origin;
-    if (!isOtherCopy) updateSession(this.#db, writer.session.key, { ...details, origin: start.origin || undefined });
+    if (!isOtherCopy) this.#describe(open, writer.session);
+  }
+
+  #describe({ details, start, forgotten }: OpenSession, { key }: SessionRow): void {
+    const title = forgotten?.hidesTitle || forgotten?.isWhole ? undefined : details.title;
+    updateSession(this.#db, key, { ...details, title, origin: start.origin || undefined });
+  }
+
+  #tellOfDeleted({ id, isLeftOut }: OpenSession): void {
+    const { observer } = this.#options;
+    if (observer && isLeftOut) observer.onDeleted();
+    if (!observer) this.#warn(`${id}: what was deleted stays out, unless that is lifted with "threadkeep deletions"`);
   }
 
   #warn(message: string): void {

@@ -1,13 +1,8 @@
 import { transaction } from '../../archive/database.ts';
+import { moveTombstones } from '../../archive/forget/tombstones.ts';
 import { findSession, sessionsFromOrigin } from '../../archive/sessions.ts';
 import { findSpace } from '../../archive/spaces.ts';
-import {
-  markSynced,
-  relabelSession,
-  syncedFilesWithStamp,
-  unmarkSynced,
-  updateSyncedFile,
-} from '../../archive/sync/synced-files.ts';
+import { relabelSession, syncedFilesWithStamp, updateSyncedFile } from '../../archive/sync/synced-files.ts';
 import { hashText } from '../../support/hash.ts';
 import { noteId } from '../import/import-steps.ts';
 import { stampOf } from './file-stamp.ts';
@@ -25,8 +20,7 @@ export async function followRename({ store: { db }, space }: SyncContext, path: 
         const id =
           session.id === noteId(before) && !findSession(db, spaceKey, noteId(path)) ? noteId(path) : session.id;
         relabelSession(db, session.key, { id, origin: path });
-        unmarkSynced(db, space, session.id);
-        markSynced(db, space, id);
+        moveTombstones(db, space, session.id, id);
       }
     });
   }

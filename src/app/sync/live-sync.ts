@@ -59,6 +59,11 @@ class LiveSync {
     };
   }
 
+  rescan(): void {
+    this.#stamps.clear();
+    this.#hasGap = true;
+  }
+
   /** A read that is cut short is taken up at the next start. */
   async close(): Promise<void> {
     this.#isClosed = true;
@@ -134,6 +139,11 @@ export function startSync(app: App): { close(): Promise<void> } | undefined {
   running.set(app, new LiveSync(app));
   app.log.info({ space: app.settings.watchSpace, paths: app.settings.watch }, 'Watching for new turns and notes');
   return running.get(app);
+}
+
+/** Has every watched file looked at again, changed or not. */
+export function rescan(app: App): void {
+  running.get(app)?.rescan();
 }
 
 export function getSyncStatus(app: App, space: string): SyncStatus {

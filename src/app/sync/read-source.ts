@@ -4,14 +4,7 @@ import { findSession } from '../../archive/sessions.ts';
 import { findSpace } from '../../archive/spaces.ts';
 import { LogEntries } from '../../archive/sync/log-entries.ts';
 import type { SyncedFile } from '../../archive/sync/schema.ts';
-import {
-  markSynced,
-  relabelSession,
-  releaseEntries,
-  unmarkSynced,
-  updateSyncedFile,
-  wasSynced,
-} from '../../archive/sync/synced-files.ts';
+import { relabelSession, releaseEntries, updateSyncedFile } from '../../archive/sync/synced-files.ts';
 import type { WorkerProcess } from '../../support/worker-process.ts';
 import type { Bookmark } from '../../transcripts/tails/find-bookmark.ts';
 import { tailFormats } from '../../transcripts/tails/read-tail.ts';
@@ -34,6 +27,8 @@ export interface SourceRead extends ImportResult {
   isTail: boolean;
   /** Some of it belongs to an excluded project. */
   isExcluded: boolean;
+  /** It holds only sessions that were deleted. */
+  isDeleted: boolean;
   progress?: LogProgress;
 }
 
@@ -42,17 +37,20 @@ function firstOfTail({ store: { db }, space }: SyncContext, bookmark: Bookmark):
   return session && entryVersions(db, session.key, bookmark.firstMessageId, 'message')[0];
 }
 
-function observerFor({ store: { db, settings }, space }: SyncContext, entries?: LogEntries): ImportObserver {
+/** How many of a file's sessions were stored, and how many left out because they were deleted. */
+type Seen = Record<'admitted' | 'deleted', number>;
+
+function observerFor({ store: { db, settings } }: SyncContext, seen: Seen, entries?: LogEntries): ImportObserver {
   // Chat apps rewrite their files, so there a message that changed was edited, and keeps its versions.
   const logEntries = (source: keyof typeof tailFormats): LogEntries | undefined => tailFormats[source] && entries;
   return {
-    admits({ id, source, project }, stored): boolean {
-      if (!stored && wasSynced(db, space, id)) return false;
+    onDeleted: () => seen.deleted++,
+    admits({ source, project }, stored): boolean {
       // Its first lines can hold a prompt, and not yet the project.
       if (source === 'claude-code' && !project && settings.exclude.length > 0) return false;
       // An OpenClaw log passes for pi's until a line gives it away.
       if (stored?.source === 'pi' && source === 'openclaw') relabelSession(db, stored.key, { source });
-      markSynced(db, space, id);
+      seen.admitted++;
       return true;
     },
     aroundMessages(session, messages, write): void {
@@ -73,9 +71,11 @@ async function storeJob(context: SyncContext, job: LogJob, entries?: LogEntries)
   const test = exclusionTest(store.settings.exclude);
   let excluded = 0;
   const isExcluded: ExclusionTest = (session, origin) => test(session, origin) && ++excluded > 0;
-  const options = { project: await geminiProjectOf(job.path), isExcluded, observer: observerFor(context, entries) };
+  const seen = { admitted: 0, deleted: 0 };
+  const observer = observerFor(context, seen, entries);
+  const options = { space, project: await geminiProjectOf(job.path), isExcluded, observer };
   const result = await storeImport(store, space, options, () => worker.call('next', job.name));
-  return { ...result, isExcluded: excluded > 0 };
+  return { ...result, isExcluded: excluded > 0, isDeleted: seen.deleted > 0 && seen.admitted === 0 };
 }
 
 /** Imports a file that is written as a whole. */
@@ -108,9 +108,7 @@ export async function readLog(context: SyncContext, job: LogJob, file: SyncedFil
     const progress = await worker.call('finishLog', job.name);
     // What was stored before its project was excluded stays.
     if (progress && !result.isExcluded) {
-      transaction(db, () => {
-        for (const emptied of entries.withdrawUnseen()) unmarkSynced(db, space, emptied.id);
-      });
+      transaction(db, () => entries.withdrawUnseen());
       const spaceKey = findSpace(db, space);
       if (spaceKey) index.wake(spaceKey);
     }

@@ -1,8 +1,6 @@
-import { findSession } from '../../archive/sessions.ts';
-import { findSpace } from '../../archive/spaces.ts';
 import { TailReachesBack } from '../../archive/sync/log-entries.ts';
 import type { SyncedFile } from '../../archive/sync/schema.ts';
-import { addSyncedFile, findSyncedFile, updateSyncedFile, wasSynced } from '../../archive/sync/synced-files.ts';
+import { addSyncedFile, findSyncedFile, updateSyncedFile } from '../../archive/sync/synced-files.ts';
 import { hashJson } from '../../support/hash.ts';
 import { Problem } from '../../support/problem.ts';
 import { isMemoryNoteName } from '../../transcripts/read-transcript.ts';
@@ -29,17 +27,15 @@ export interface SyncOutcome {
 
 type Source = Pick<LogJob, 'path' | 'name' | 'notes' | 'storeSession'> & { stamp: string; isLog?: boolean };
 
-function isUpToDate({ store }: SyncContext, file: SyncedFile | undefined, stamp: string): boolean {
-  return (
-    file?.stamp === stamp && (file.excludedBy ?? hashJson(store.settings.exclude)) === hashJson(store.settings.exclude)
-  );
-}
+const DELETED = 'deleted';
 
 /** A log that stores nothing, because it is excluded or its session was deleted, is not read as it grows. */
-function isShunned({ store: { db, settings }, space }: SyncContext, file: SyncedFile, previous?: LogProgress): boolean {
-  const id = previous?.bookmark?.sessionId;
-  if (id === undefined) return file.excludedBy === hashJson(settings.exclude);
-  return wasSynced(db, space, id) && !findSession(db, findSpace(db, space) ?? 0, id);
+function isShunned({ store }: SyncContext, { excludedBy }: SyncedFile): boolean {
+  return excludedBy === DELETED || excludedBy === hashJson(store.settings.exclude);
+}
+
+function isUpToDate(context: SyncContext, file: SyncedFile | undefined, stamp: string): boolean {
+  return file?.stamp === stamp && (file.excludedBy === null || isShunned(context, file));
 }
 
 /** The stamps of files start with the inode and the size. */
@@ -54,7 +50,7 @@ async function read(context: SyncContext, source: Source, file: SyncedFile): Pro
   if (!source.isLog) return readWholeFile(context, job);
   const mayContinue = file.stamp === '' || hasGrown(file.stamp, source.stamp);
   const previous: LogProgress | undefined = mayContinue && file.progress ? JSON.parse(file.progress) : undefined;
-  if (mayContinue && isShunned(context, file, previous)) return undefined;
+  if (mayContinue && isShunned(context, file)) return undefined;
   return readLog(context, { ...job, previous }, file).catch((error: unknown) => {
     if (!(error instanceof TailReachesBack)) throw error;
     return readLog(context, { ...job, previous: previous && { ...previous, bookmark: undefined } }, file);
@@ -80,6 +76,10 @@ async function syncSource(context: SyncContext, source: Source): Promise<SyncOut
   try {
     const result = await read(context, source, file);
     if (!result) return unchanged;
+    if (result.isDeleted && !result.isExcluded) {
+      await save({ path: null, progress: null, excludedBy: DELETED });
+      return { added: 0, wasSaid: false };
+    }
     const changes = result.isExcluded
       ? { path: null, progress: null, excludedBy: hashJson(store.settings.exclude) }
       : { progress: result.progress ? JSON.stringify(result.progress) : null, excludedBy: null };

@@ -1,10 +1,9 @@
-import { and, eq, inArray, or, sql } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { hashJson, hashText } from '../../support/hash.ts';
 import { wordingKey } from '../../transcripts/statements/words.ts';
-import { type Database, inJson } from '../database.ts';
+import type { Database } from '../database.ts';
 import { entryHeads, insertTextEntry, isLive, setSuperseded } from '../entries.ts';
-import { enqueueEntry } from '../index-queue.ts';
-import { entries, type SessionRow, sessions } from '../schema.ts';
+import { sessions } from '../schema.ts';
 import { addMark } from './outdated.ts';
 import type { FactVersion, StoredFact } from './read-facts.ts';
 import { type FactRow, facts, factVersions, outdated } from './schema.ts';
@@ -86,25 +85,4 @@ export function settleFact(db: Database, fact: StoredFact): void {
   const isCorrection = fact.isCorrection || lastWith.size > 1;
   const isStanding = pinned || isCorrection || isRetired || kind === 'instruction' || kind === 'constraint';
   db.update(facts).set({ kind, pinned, retiredAt, isCorrection, isStanding }).where(eq(facts.key, factKey)).run();
-}
-
-export function deleteFacts(db: Database, spaceKey: number, keys: number[]): void {
-  const own = db.select({ key: factVersions.entryKey }).from(factVersions).where(inJson(factVersions.factKey, keys));
-  for (const entry of db.delete(entries).where(inArray(entries.key, own)).returning().all()) {
-    enqueueEntry(db, spaceKey, entry, 'changed');
-  }
-  db.delete(facts).where(inJson(facts.key, keys)).run();
-}
-
-/** Without its current wording a fact goes whole, or an outdated wording would hold again. */
-export function deleteFactsOfSession(db: Database, session: Pick<SessionRow, 'key' | 'spaceKey'>): void {
-  const holder = sql`(select held.session_key from fact_versions version join entries held on held.key = version.entry_key
-    where version.fact_key = facts.key order by version.entry_key desc limit 1)`;
-  const keys = db
-    .select({ key: facts.key })
-    .from(facts)
-    .where(and(eq(facts.spaceKey, session.spaceKey), or(eq(facts.sessionKey, session.key), eq(holder, session.key))))
-    .all()
-    .map(({ key }) => key);
-  deleteFacts(db, session.spaceKey, keys);
 }

@@ -63,8 +63,8 @@ export class LogEntries {
     for (const { key } of entryVersions(this.#db, session.key, id, 'summary').filter(isLive)) this.#seen.add(key);
   }
 
-  /** Takes back what earlier reads stored and this one did not find. Returns the sessions that this emptied. */
-  withdrawUnseen(): SessionRow[] {
+  /** Takes back what earlier reads stored and this one did not find. */
+  withdrawUnseen(): void {
     const isOwn = eq(syncedEntries.fileKey, this.#fileKey);
     const first = this.#first;
     const own = first
@@ -88,9 +88,9 @@ export class LogEntries {
     const keys = own.all().flatMap(({ key }) => (this.#seen.has(key) ? [] : key));
     // Summaries first, since they hold on to the messages at their ends.
     const unseen = entryHeads(this.#db, keys).sort((a, b) => (a.position ?? 0) - (b.position ?? 0));
-    return unseen.flatMap((entry) =>
-      sessionsByKey(this.#db, [entry.sessionKey]).filter((session) => withdrawEntry(this.#db, session, entry)),
-    );
+    for (const entry of unseen) {
+      for (const session of sessionsByKey(this.#db, [entry.sessionKey])) withdrawEntry(this.#db, session, entry);
+    }
   }
 
   /** Positions shift as messages are inserted. */

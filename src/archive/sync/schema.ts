@@ -1,4 +1,4 @@
-import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import { index, integer, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import { entries } from '../schema.ts';
 
 // Spaces go by name here, since looking at a file that stores nothing must not create one.
@@ -10,11 +10,11 @@ export const syncedFiles = sqliteTable(
     key: integer('key').primaryKey({ autoIncrement: true }),
     space: text('space').notNull(),
     pathHash: text('path_hash').notNull(),
-    /** Null for a file of an excluded project. */
+    /** Null for a file of an excluded project or a deleted session. */
     path: text('path'),
     /** Its inode, size and time when it was last read to its end. Empty until then. */
     stamp: text('stamp').notNull(),
-    /** A hash of the exclusions that left out some of it. */
+    /** A hash of the exclusions that left out some of it, or `deleted` when its sessions were. */
     excludedBy: text('excluded_by'),
     /** JSON: where a log ended, and where to take it up. */
     progress: text('progress'),
@@ -39,13 +39,6 @@ export const syncedEntries = sqliteTable(
       .references(() => syncedFiles.key, { onDelete: 'cascade' }),
   },
   (table) => [index('synced_entries_file').on(table.fileKey)],
-);
-
-/** The sessions that watching has stored. One that is here but not in the archive was deleted, and must stay so. */
-export const syncedSessions = sqliteTable(
-  'synced_sessions',
-  { space: text('space').notNull(), idHash: text('id_hash').notNull() },
-  (table) => [primaryKey({ columns: [table.space, table.idHash] })],
 );
 
 export type SyncedFile = typeof syncedFiles.$inferSelect;

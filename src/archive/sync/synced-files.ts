@@ -1,8 +1,8 @@
-import { and, eq, type SQL } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import { hashText } from '../../support/hash.ts';
 import type { Database } from '../database.ts';
 import { sessions } from '../schema.ts';
-import { type SyncedFile, syncedEntries, syncedFiles, syncedSessions } from './schema.ts';
+import { type SyncedFile, syncedEntries, syncedFiles } from './schema.ts';
 
 export function findSyncedFile(db: Database, space: string, path: string): SyncedFile | undefined {
   const isFile = and(eq(syncedFiles.space, space), eq(syncedFiles.pathHash, hashText(path)));
@@ -28,21 +28,16 @@ export function releaseEntries(db: Database, fileKey: number): void {
   db.delete(syncedEntries).where(eq(syncedEntries.fileKey, fileKey)).run();
 }
 
-function isSession(space: string, id: string): SQL | undefined {
-  return and(eq(syncedSessions.space, space), eq(syncedSessions.idHash, hashText(id)));
+/** A file's name and its problems may quote a conversation, and its progress names the session. */
+export function blankSyncedFile(db: Database, space: string, path: string, isSessionGone: boolean): void {
+  const file = findSyncedFile(db, space, path);
+  if (file) updateSyncedFile(db, file.key, { problem: null, ...(isSessionGone && { path: null, progress: null }) });
 }
 
-export function wasSynced(db: Database, space: string, id: string): boolean {
-  return db.select().from(syncedSessions).where(isSession(space, id)).get() !== undefined;
-}
-
-export function markSynced(db: Database, space: string, id: string): void {
-  const session = { space, idHash: hashText(id) };
-  db.insert(syncedSessions).values(session).onConflictDoNothing().run();
-}
-
-export function unmarkSynced(db: Database, space: string, id: string): void {
-  db.delete(syncedSessions).where(isSession(space, id)).run();
+/** Has each file read again from its start. */
+export function markFilesUnread(db: Database, space: string): void {
+  const unread = { stamp: '', excludedBy: null, progress: sql`json_remove(${syncedFiles.progress}, '$.bookmark')` };
+  db.update(syncedFiles).set(unread).where(eq(syncedFiles.space, space)).run();
 }
 
 /** Changes what a session's file decides, and an import never does. */

@@ -29,19 +29,18 @@ function boundsSummary(db: Database, { key, sessionKey }: EntryHead): boolean {
 
 /**
  * Takes back an entry that later lines of its log have replaced. One that something was made from is only superseded.
- * Returns whether that left its session empty, which then goes too.
+ * If that leaves its session empty, the session goes too.
  */
-export function withdrawEntry(db: Database, session: SessionRow, entry: EntryHead): boolean {
+export function withdrawEntry(db: Database, session: SessionRow, entry: EntryHead): void {
   if (isLive(entry)) {
     setSuperseded(db, session, entry, true);
     const fewer = { messageCount: sql`${sessions.messageCount} - 1` };
     if (entry.kind === 'summary') settleCorrections(db, session, entry.id);
     else db.update(sessions).set(fewer).where(eq(sessions.key, session.key)).run();
   }
-  if (isReferenced(db, 'entries', entry.key) || boundsSummary(db, entry)) return false;
+  if (isReferenced(db, 'entries', entry.key) || boundsSummary(db, entry)) return;
   enqueueEntry(db, session.spaceKey, entry, 'changed');
   db.delete(entries).where(eq(entries.key, entry.key)).run();
-  if (isReferenced(db, 'sessions', session.key)) return false;
+  if (isReferenced(db, 'sessions', session.key)) return;
   db.delete(sessions).where(eq(sessions.key, session.key)).run();
-  return true;
 }

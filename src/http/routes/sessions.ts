@@ -1,5 +1,6 @@
 import { createRoute, type OpenAPIHono } from '@hono/zod-openapi';
 import type { App } from '../../app/app.ts';
+import { forget } from '../../app/forget/forget.ts';
 import { getSession, getSessions } from '../../app/read-sessions.ts';
 import {
   appendResultSchema,
@@ -10,7 +11,7 @@ import {
   sessionSchema,
 } from '../../app/schemas/sessions.ts';
 import { waitUntilSearchable } from '../../app/store.ts';
-import { appendMessages, putSession, removeSession } from '../../app/write-sessions.ts';
+import { appendMessages, putSession } from '../../app/write-sessions.ts';
 import {
   gives,
   problemResponses,
@@ -64,8 +65,9 @@ const remove = createRoute({
   method: 'delete',
   path: SESSION,
   operationId: 'deleteSession',
-  summary: 'Delete a session with its messages and summaries',
-  request: { params: sessionParams, query: waitQuery },
+  summary: 'Delete a session with all that was made from it',
+  // Strict, so that `?dryRun=true` is refused and not overlooked.
+  request: { params: sessionParams, query: waitQuery.strict() },
   responses: { 204: { description: 'It is gone from the archive and from recall.' }, ...problemResponses },
 });
 
@@ -87,7 +89,8 @@ export function addSessionRoutes(router: OpenAPIHono, app: App): void {
     return c.json(result, 200);
   });
   router.openapi(remove, async (c) => {
-    await removeSession(app, c.req.valid('param'), c.req.valid('query').wait ?? false);
+    const { space, id } = c.req.valid('param');
+    await forget(app, space, { sessionId: id }, c.req.valid('query').wait ?? false);
     return c.body(null, 204);
   });
 }
