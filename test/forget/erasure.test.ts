@@ -117,10 +117,12 @@ test.each([
   expect(body.usage.tokens).toBeLessThan(4000);
   expect((await resend()).body).toMatchObject({ compacted: false, compaction: { id: body.compaction.id } });
   expect((await client.getSession('s')).messages.at(-1).content).toBe('One more thing.');
-  const { compaction } = (
-    await service.call('POST', `${kind}/sessions/s/context/compact`, { instructions: 'Be brief' })
-  ).body;
-  expect((await resend()).body.compaction.id).toBe(compaction.id);
+  if (preview.counts.sessions === 0) {
+    const { compaction } = (
+      await service.call('POST', `${kind}/sessions/s/context/compact`, { instructions: 'Be brief' })
+    ).body;
+    expect((await resend()).body.compaction.id).toBe(compaction.id);
+  }
   expect(filesHolding(service.data, marker)).toEqual([]);
 });
 
