@@ -1,7 +1,9 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { refuseNewer, stampedSchema } from '../archive/maintenance/schema-version.ts';
 import { Problem } from '../support/problem.ts';
+import { createPrivately } from './access/make-private.ts';
 
 export class FolderInUse extends Problem {
   override readonly name: string = 'FolderInUse';
@@ -31,6 +33,9 @@ export class DataFolder {
   readonly #lock: Sqlite.Database;
 
   constructor(path: string) {
+    this.archive = join(path, 'archive.sqlite');
+    refuseNewer(stampedSchema(this.archive), path);
+    createPrivately();
     mkdirSync(path, { recursive: true, mode: 0o700 });
     // SQLite's lock is the operating system's, so it ends with the process, however that ends.
     this.#lock = new Sqlite(join(path, 'threadkeep.lock'), { timeout: 0 });
@@ -41,7 +46,6 @@ export class DataFolder {
       this.#lock.close();
       throw error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY' ? new FolderInUse(path) : error;
     }
-    this.archive = join(path, 'archive.sqlite');
     this.index = join(path, 'index');
     // What is removed at start bears our name, in case the folder is not ours alone.
     this.uploads = join(path, 'threadkeep-uploads');
@@ -55,8 +59,13 @@ export class DataFolder {
     writeFileSync(this.#urlFile, url);
   }
 
-  release(): void {
+  /** Commands then wait for the folder, and no longer call this process. */
+  withdraw(): void {
     rmSync(this.#urlFile, { force: true });
+  }
+
+  release(): void {
+    this.withdraw();
     this.#lock.close();
   }
 }

@@ -3,11 +3,35 @@ import { type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
 import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
 import { packagePath } from '../support/package-path.ts';
+import { Problem } from '../support/problem.ts';
+import { refuseNewer, stampSchema } from './maintenance/schema-version.ts';
 
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 
+/** The time of the last migration that was applied, or 0. */
+export function appliedSchema(client: Sqlite.Database): number {
+  const hasAny = client.prepare("select 1 from sqlite_schema where name = '__drizzle_migrations'").get();
+  return hasAny ? Number(client.prepare('select max(created_at) from __drizzle_migrations').pluck().get()) : 0;
+}
+
+export function isDamage(error: unknown): error is Error {
+  return error instanceof Sqlite.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
+}
+
 export function openDatabase(path: string): Database {
   const client = new Sqlite(path);
+  try {
+    refuseNewer(appliedSchema(client), path);
+    if (!client.memory) stampSchema(path);
+    return setUp(client);
+  } catch (error) {
+    client.close();
+    if (!isDamage(error)) throw error;
+    throw new Problem(409, `${path} is damaged (${error.message}). Restore a backup into another folder.`);
+  }
+}
+
+function setUp(client: Sqlite.Database): Database {
   client.pragma('journal_mode = WAL');
   // In WAL mode only FULL syncs each commit, and a write is acknowledged as durable.
   client.pragma('synchronous = FULL');

@@ -3,6 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import type { Logger } from 'pino';
 import type { z } from 'zod';
 import { Busy } from '../app/access/back-pressure.ts';
+import { asFullDisk } from '../app/maintenance/full-disk.ts';
 import type { problemSchema } from '../app/schemas/common.ts';
 import { loggableError } from '../support/loggable-error.ts';
 import { Problem } from '../support/problem.ts';
@@ -17,7 +18,8 @@ export function invalidRequest({ issues }: z.ZodError): Problem {
   return new Problem(422, [...listed, ...more].join('; '));
 }
 
-export function toProblemDocument(error: unknown, log: Logger): ProblemDocument {
+export function toProblemDocument(thrown: unknown, log: Logger): ProblemDocument {
+  const error = asFullDisk(thrown) ?? thrown;
   const isExpected = error instanceof Problem || error instanceof HTTPException;
   if (!isExpected) log.error({ error: loggableError(error) }, 'A request failed');
   const status = isExpected ? error.status : 500;

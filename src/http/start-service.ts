@@ -1,13 +1,12 @@
 import { once } from 'node:events';
-import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { createAdaptorServer } from '@hono/node-server';
-import { createPrivately } from '../app/access/make-private.ts';
+import { getRequestListener } from '@hono/node-server';
 import { type AppHooks, openApp } from '../app/app.ts';
 import type { Settings } from '../app/settings.ts';
 import { startSync } from '../app/sync/live-sync.ts';
 import { messageOf, Problem } from '../support/problem.ts';
 import { secureService } from './access/secure-service.ts';
+import { gracefulServer } from './graceful-server.ts';
 import { createRouter } from './router.ts';
 
 export interface ServiceOptions extends AppHooks {
@@ -17,11 +16,12 @@ export interface ServiceOptions extends AppHooks {
 
 export interface Service {
   url: string;
-  /** Lets requests under way finish for a few seconds, then releases the data folder. */
+  /** Refuses new requests, lets those under way finish, then releases the data folder. */
   close(): Promise<void>;
 }
 
-const CLOSE_GRACE_MS = 5000;
+/** Below the 90 s that systemd waits. A command leaves sooner: those that went through it move on by themselves. */
+const CLOSE_GRACE_MS = { serving: 60_000, passive: 5000 };
 
 function urlOf({ address, port }: AddressInfo): string {
   const host = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address;
@@ -31,16 +31,10 @@ function urlOf({ address, port }: AddressInfo): string {
 /** Opens the data folder and listens. Throws `FolderInUse` when another process holds the folder. */
 export async function startService(settings: Settings, options: ServiceOptions = {}): Promise<Service> {
   const { host, port } = settings;
-  createPrivately();
   const app = await openApp(settings, options);
   const grants = await secureService(app);
   if (!options.passive) await app.warmUp();
-  // A large upload may take longer than Node's default limit for a request.
-  const server = createAdaptorServer({
-    fetch: createRouter(app, grants).fetch,
-    serverOptions: { requestTimeout: 0 },
-  }) as Server;
-  server.keepAliveTimeout = 65_000;
+  const { server, drain } = gracefulServer(getRequestListener(createRouter(app, grants).fetch));
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {
@@ -53,11 +47,8 @@ export async function startService(settings: Settings, options: ServiceOptions =
   return {
     url,
     async close(): Promise<void> {
-      const sweep = setInterval(() => server.closeIdleConnections(), 20);
-      const deadline = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
-      await once(server.close(), 'close');
-      clearInterval(sweep);
-      clearTimeout(deadline);
+      app.folder.withdraw();
+      await drain(options.passive ? CLOSE_GRACE_MS.passive : CLOSE_GRACE_MS.serving);
       await sync?.close();
       await app.close();
     },

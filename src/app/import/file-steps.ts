@@ -1,6 +1,7 @@
 import { Problem } from '../../support/problem.ts';
 import { isMemoryNoteName, NotATranscript, readTranscript } from '../../transcripts/read-transcript.ts';
 import type { TranscriptEvent } from '../../transcripts/types.ts';
+import { exportSteps, isExport } from '../export/read-export.ts';
 import { maskSecrets } from '../masking/mask-secrets.ts';
 import { type ImportStep, toImportSteps } from './import-steps.ts';
 import { type Container, openTranscripts } from './open-transcripts.ts';
@@ -41,7 +42,8 @@ export async function* fileSteps(job: ImportJob, onProgress: (fraction: number) 
   let readable = 0;
   for await (const { file, container } of openTranscripts({ ...job, onProgress })) {
     try {
-      yield* eventSteps(readTranscript(file), job, { name: file.name, container });
+      if (await isExport(file)) yield* exportSteps(file, job);
+      else yield* eventSteps(readTranscript(file), job, { name: file.name, container });
       readable++;
     } catch (error) {
       if (!container || !(error instanceof Problem) || error.status !== 422) throw error;

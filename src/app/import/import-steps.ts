@@ -2,6 +2,7 @@ import { type EncodedMessage, messageEncoder } from '../../archive/encode-messag
 import { hashText } from '../../support/hash.ts';
 import { noteSections } from '../../transcripts/note-sections.ts';
 import type { Note, Session, TranscriptEvent } from '../../transcripts/types.ts';
+import type { ExportStep } from '../export/read-export.ts';
 import { fitsInUrl } from './fits-in-url.ts';
 
 /** The messages by which the archive recognises a session that has no id. */
@@ -14,6 +15,7 @@ export interface Opening {
 export type ImportStep =
   | { type: 'session'; session: Session; origin: string; opening?: Opening }
   | { type: 'message'; message: EncodedMessage }
+  | ExportStep
   | Extract<TranscriptEvent, { type: 'details' | 'summary' | 'warning' }>;
 
 /** How much of a session without an id is held back to recognise it by. */
@@ -83,5 +85,6 @@ export async function* toImportSteps(
 
 /** Roughly what a step costs to hold and to store, in bytes of content. */
 export function sizeOf(step: ImportStep): number {
+  if (step.type === 'exported') return 1200 + step.bytes;
   return 1200 + (step.type === 'message' ? step.message.content.length : 0);
 }

@@ -10,6 +10,7 @@ import { findSpace, spaceName } from '../../archive/spaces.ts';
 import { saveSummary } from '../../archive/summaries.ts';
 import { Problem } from '../../support/problem.ts';
 import type { Session, SessionDetails, Summary } from '../../transcripts/types.ts';
+import { ExportImporter } from '../export/export-importer.ts';
 import { limits } from '../limits.ts';
 import type { ImportResult } from '../schemas/imports.ts';
 import type { ExclusionTest } from './exclusions.ts';
@@ -54,6 +55,7 @@ export class ImportWriter {
   readonly #spaceKey: () => number;
   readonly #options: ImportOptions;
   readonly #result: ImportResult = { sessions: 0, messages: 0, summaries: 0, warnings: [] };
+  readonly #exported: ExportImporter;
   #unlistedWarnings = 0;
   #open?: OpenSession;
 
@@ -61,10 +63,12 @@ export class ImportWriter {
     this.#db = db;
     this.#spaceKey = spaceKey;
     this.#options = options;
+    const warn = (message: string): void => this.#warn(message);
+    this.#exported = new ExportImporter({ ...options, db, spaceKey, result: this.#result, warn });
   }
 
   write(steps: ImportStep[]): void {
-    const writing = this.#open?.writer?.session;
+    const writing = this.#open?.writer?.session ?? this.#exported.writing;
     if (writing && findSession(this.#db, writing.spaceKey, writing.id)?.key !== writing.key) {
       throw new Problem(409, `Session "${writing.id}" was deleted while it was being imported.`);
     }
@@ -98,6 +102,9 @@ export class ImportWriter {
         start: step,
         details: { ...step.session, project: step.session.project ?? this.#options.project },
       };
+    } else if (step.type === 'exported') {
+      this.#closeSession();
+      this.#exported.write(step);
     } else if (step.type === 'warning') {
       if (open) open.isDamaged = true;
       this.#warn(step.message);
