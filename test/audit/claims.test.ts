@@ -47,6 +47,47 @@ const only = async (messages, summary, tools = {}) => {
   return claims[0];
 };
 
+describe('dates, counts and speakers', () => {
+  const plans = withIds([
+    {
+      role: 'user',
+      name: 'Ida Berg',
+      content: 'The dentist is on March 3, and the ferry leaves on Tuesday. Tomas arrives on 2026-05-12.',
+    },
+    { role: 'user', content: 'The fair runs June 8-10. We have 3 cats. The review meeting is on Monday.' },
+    { role: 'user', content: 'Sorry, make that Friday. Never email customers before I approve.' },
+    { role: 'user', content: '我4月7日去看医生，周三飞上海。酒店每晚350元。' },
+  ]);
+
+  test.each([
+    ['The dentist is on 3 March.', 'supported'],
+    ['The dentist is on Mar. 3rd.', 'supported'],
+    ['The dentist is on the third of March.', 'supported'],
+    ['The dentist is on 3 May.', 'contradicted'],
+    ['The dentist is on May 12.', 'contradicted'],
+    ['The ferry leaves on Tue.', 'supported'],
+    ['The ferry leaves on Thursday.', 'contradicted'],
+    ['Tomas arrives on Tuesday, May 12, 2026.', 'supported'],
+    ['Tomas arrives on 12/05/2026.', 'supported'],
+    ['Tomas arrives in May.', 'supported'],
+    ['Tomas arrives on 2026-12-05.', 'contradicted'],
+    ['Tomas arrives on May 12, 2025.', 'contradicted'],
+    ['The fair runs until 10 June.', 'supported'],
+    ['The review meeting is on Friday.', 'supported'],
+    ['They have three cats.', 'supported'],
+    ['They have nine cats.', 'contradicted'],
+    ['Customer emails need approval from Ida.', 'supported'],
+    ['用户四月七号去看医生。', 'supported'],
+    ['用户7月4日去看医生。', 'contradicted'],
+    ['用户星期三飞上海。', 'supported'],
+    ['用户周四飞上海。', 'contradicted'],
+    ['酒店每晚三百五十元。', 'supported'],
+    ['酒店每晚八百元。', 'contradicted'],
+  ])('%s is %s', async (summary, verdict) => {
+    expect(await only(plans, summary)).toMatchObject({ verdict });
+  });
+});
+
 describe('splitting', () => {
   const summary = `# Summary
 

@@ -1,5 +1,6 @@
 import type { EntailmentPair } from '../../inference/entailer.ts';
 import { premiseOf } from '../evidence/premise.ts';
+import { withOriginalDates } from './check-dates.ts';
 import type { Finding } from './exact-checks.ts';
 import type { Inquiry } from './inquiry.ts';
 import { FIRM, type Objection } from './objection.ts';
@@ -41,9 +42,9 @@ export function questionsFor(findings: Finding[]): Question[] {
   let left = BUDGET[size] + BUDGET.perSpoken * spokenLength;
   const questions: Question[] = [];
   for (const finding of findings.filter((each) => urgency(each) > 0).sort((a, b) => urgency(b) - urgency(a))) {
-    const { originals, ranked, claim } = finding.inquiry;
+    const { originals, ranked } = finding.inquiry;
     const premise = premiseOf(originals, [finding.objection?.place ?? [], ranked].flat(), PREMISE[size]);
-    const hypothesis = claim.text.replace(/[*`]+/g, '');
+    const hypothesis = withOriginalDates(finding.inquiry).replace(/[*`]+/g, '');
     left -= premise.length + hypothesis.length;
     if (left < 0) break;
     if (premise) questions.push({ finding, pair: { premise, hypothesis } });

@@ -1,6 +1,7 @@
 import { shareIn } from '../../transcripts/statements/words.ts';
 import { findWording } from '../evidence/find-wording.ts';
 import { type Originals, termsOf } from '../evidence/originals.ts';
+import { placesInMonth } from './check-dates.ts';
 import { type Detail, detailsOf } from './details.ts';
 import type { Inquiry } from './inquiry.ts';
 import { FIRM, type Objection } from './objection.ts';
@@ -13,11 +14,33 @@ const APART = 0.4;
 const MIN_CONTEXT = 3;
 const ALIKE = 0.5;
 
+function placesOfName(originals: Originals, name: string): number[] {
+  const terms = [...termsOf(name)];
+  const isSpeaker = (speaker: string): boolean =>
+    speaker
+      .toLowerCase()
+      .split(/[\s_.-]/)
+      .includes(name.toLowerCase());
+  const speakers = [...originals.speakers].filter(isSpeaker);
+  return [
+    ...terms.flatMap((term) => originals.placesOf(term)),
+    // "May" and "Will" are too common as words to be indexed.
+    ...(terms.length > 0
+      ? []
+      : findWording(originals, '', new RegExp(`\\b${name}\\b`, 'gi')).map(({ place }) => place)),
+    // People seldom say their own name.
+    ...speakers.flatMap((speaker) =>
+      originals.passages.flatMap((each, place) => (each.speaker === speaker ? place : [])),
+    ),
+    ...placesInMonth(originals, name),
+  ];
+}
+
 function placesWith(originals: Originals, { kind, text }: Detail): number[] {
   const find = (wording: string): number[] => findWording(originals, wording).map(({ place }) => place);
   // Commits go by the start of their hash.
   if (/^[\da-f]{7,}$/.test(text)) return findWording(originals, '', new RegExp(text, 'g')).map(({ place }) => place);
-  if (kind === 'name') return [...termsOf(text)].flatMap((term) => originals.placesOf(term));
+  if (kind === 'name') return placesOfName(originals, text);
   const places = find(text);
   if (places.length > 0) return kind === 'path' ? [...places, ...find(text.replace(/.*\/(?=.)/, ''))] : places;
   if (kind === 'identifier') return find(text.replace(/s$/, ''));

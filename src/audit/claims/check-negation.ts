@@ -1,3 +1,4 @@
+import { isBanAsDuty } from '../../transcripts/statements/ban-as-duty.ts';
 import { anyOf, plain, shareIn, topicWords } from '../../transcripts/statements/words.ts';
 import type { Inquiry } from './inquiry.ts';
 import type { Objection } from './objection.ts';
@@ -85,7 +86,7 @@ function droppedDenial(inquiry: Inquiry): Objection | undefined {
   for (const { place, clause } of repeated) {
     const scope = scopesOf(clause, DENIAL).flat();
     const head = String(scope[0]);
-    if (!said.has(head) || scope.some((term) => negated.has(term))) continue;
+    if (!said.has(head) || scope.some((term) => negated.has(term)) || isBanAsDuty(clause, unquoted)) continue;
     if (repeated.some((other) => other.words.has(head) && !negatedIn(other.clause).has(head))) continue;
     return { verdict: 'contradicted', doubt: 0.7, reason: 'The originals deny this.', place, isHint: true };
   }

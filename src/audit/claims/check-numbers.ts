@@ -4,10 +4,9 @@ import { termsOf } from '../evidence/originals.ts';
 import { type Detail, NUMBER } from './details.ts';
 import type { Inquiry } from './inquiry.ts';
 import type { Objection } from './objection.ts';
+import { HAN_NUMBER, inDigits, inEnglish, SPELLED_NUMBER } from './spelled-numbers.ts';
 
-const SPELLED = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-  seventeen eighteen nineteen twenty`.split(/\s+/);
-const HAN_DIGITS = '零一二三四五六七八九十';
+const ANY_NUMBER = new RegExp(`${NUMBER.source}|${SPELLED_NUMBER.source}`, 'g');
 /** Characters on each side of a number that say what it counts. */
 const AROUND = 32;
 
@@ -23,11 +22,13 @@ function occurrencesOf({ originals }: Inquiry, number: string): Occurrence[] {
   const digits = [...new Set([number, bare, grouped, bare.padStart(2, '0'), bare.replace(/^0(?=\d)/, '')])];
   const pattern = (form: string): RegExp =>
     new RegExp(String.raw`(?<!\d[.,]?)${form.replaceAll('.', '\\.')}(?!\.?\d)`, 'g');
-  const [word, han] = [SPELLED[Number(bare)], bare === '2' ? '[二两]' : HAN_DIGITS[Number(bare)]];
+  const word = inEnglish(Number(bare));
+  const isSame = ({ place, start, end }: Occurrence): boolean =>
+    inDigits(originals.at(place).whole.slice(start, end)) === bare;
   return [
     ...digits.flatMap((form) => findWording(originals, form, pattern(form))),
     ...(word ? findWording(originals, word) : []),
-    ...(han && originals.hasHan ? findWording(originals, '', new RegExp(han, 'g')) : []),
+    ...(originals.hasHan ? findWording(originals, '', HAN_NUMBER).filter(isSame) : []),
   ];
 }
 
@@ -47,7 +48,10 @@ function checkNumber(inquiry: Inquiry, { text: number, start }: Detail): Objecti
   const rest = inquiry.termsBesides(number);
   const slot = slotOf(claim.text, start, end);
   const near = [...termsAround(claim.text, start, end)].filter((term) => rest.includes(term));
-  const occurrences = occurrencesOf(inquiry, number);
+  const occurrences = occurrencesOf(inquiry, inDigits(number));
+  // A summariser counts in words, so such a number need not be in the originals. It may only not replace another.
+  const isSpelled = inDigits(number) !== number;
+  if (isSpelled && (occurrences.length > 0 || !originals.isBrief)) return undefined;
   const isValue = /\w=$/.test(claim.text.slice(0, start));
   const isTicket = claim.text[start - 1] === '#' && number.length > 1;
   let fit = -1;
@@ -70,10 +74,19 @@ function checkNumber(inquiry: Inquiry, { text: number, start }: Detail): Objecti
     const { text } = originals.at(place);
     const cover = inquiry.cover([place], occurrences.length === 0 ? 1 : 0, rest);
     if (cover < 0.5 || (fit >= 0 && cover - fit < 0.4)) continue;
-    for (const { 0: other, index } of text.matchAll(NUMBER)) {
-      if (details.some((detail) => detail.text === other)) continue;
+    for (const { 0: other, index } of text.matchAll(originals.isBrief ? ANY_NUMBER : NUMBER)) {
+      if (
+        details.some((detail) =>
+          detail.kind === 'number'
+            ? inDigits(detail.text) === inDigits(other)
+            : detail.kind === 'date' && detail.text.includes(other),
+        )
+      )
+        continue;
       if (!slotOf(text, index, index + other.length).some((word) => slot.includes(word))) continue;
-      const doubt = occurrences.length === 0 ? 0.95 : fit < 0 ? 0.8 : 0.65;
+      const isWorded = isSpelled || inDigits(other) !== other;
+      if (isWorded && occurrences.length > 0) continue;
+      const doubt = isWorded ? 0.79 : occurrences.length === 0 ? 0.95 : fit < 0 ? 0.8 : 0.65;
       return {
         verdict: 'contradicted',
         doubt,
@@ -84,7 +97,7 @@ function checkNumber(inquiry: Inquiry, { text: number, start }: Detail): Objecti
     }
   }
   // Brief originals have few numbers, so to be among them is enough.
-  if (fit >= 0 || (occurrences.length > 0 && originals.isBrief)) return undefined;
+  if (fit >= 0 || isSpelled || (occurrences.length > 0 && originals.isBrief)) return undefined;
   const doubt = occurrences.length === 0 ? 0.79 : 0.6;
   return { verdict: 'unsupported', doubt, reason: `The originals do not give ${number} for this.`, about: 'number' };
 }

@@ -1,10 +1,12 @@
 import { pathsIn } from '../../transcripts/statements/paths.ts';
 import type { Span } from '../../transcripts/statements/sentences.ts';
+import { datesIn } from './dates.ts';
+import { SPELLED_NUMBER } from './spelled-numbers.ts';
 import type { Assertion } from './split-claims.ts';
 
 /** Something in a claim that a rewording would not change. `start` counts from the claim's start. */
 export interface Detail extends Span {
-  kind: 'quotation' | 'path' | 'identifier' | 'number' | 'name';
+  kind: 'quotation' | 'path' | 'identifier' | 'date' | 'number' | 'name';
 }
 
 const QUOTATION = /(?<=["“「])(?<![\p{L}\p{N}`=(].)[^\s"“”「」),`][^"“”「」\n]{4,600}(?=["”」])/gu;
@@ -58,7 +60,11 @@ export function detailsOf({ text, form }: Assertion): Detail[] {
   );
   // What follows "<" stands for a name, as in "logs/<sessionId>".
   take('identifier', IDENTIFIER, (_, at) => text[at - 1] !== '<');
+  for (const date of form === 'code' ? [] : datesIn(rest)) {
+    if (!date.isLoose) take('date', date.text, (_, at) => at === date.start);
+  }
   if (form !== 'code') take('number', NUMBER);
+  if (form !== 'code' && form !== 'details') take('number', SPELLED_NUMBER);
   if (form !== 'code' && form !== 'details') take('name', NAME);
   return details.sort((a, b) => a.start - b.start);
 }

@@ -1,4 +1,5 @@
 import { findWording } from '../evidence/find-wording.ts';
+import { checkDates } from './check-dates.ts';
 import { checkGrounds } from './check-grounds.ts';
 import { checkNames } from './check-names.ts';
 import { checkNegation } from './check-negation.ts';
@@ -34,7 +35,7 @@ export function checkExactly(inquiry: Inquiry): Finding {
   const verbatim = isVerbatim(inquiry);
   const checks = verbatim
     ? [checkSpeaker, checkNames]
-    : [checkNames, checkQuotations, checkNumbers, checkSpeaker, checkNegation, checkGrounds];
+    : [checkNames, checkQuotations, checkDates, checkNumbers, checkSpeaker, checkNegation, checkGrounds];
   const [objection] = checks.flatMap((check) => check(inquiry)).sort((a, b) => b.doubt - a.doubt);
   return { inquiry, objection, isVerbatim: verbatim };
 }

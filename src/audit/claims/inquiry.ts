@@ -50,6 +50,8 @@ export class Inquiry {
   /** The claim's terms but for those of one part of it. */
   termsBesides(part: string): string[] {
     const own = termsOf(part);
-    return this.terms.filter((term) => !own.has(term));
+    // Chinese is indexed by pairs of characters, and a pair may lie across the part's edge.
+    const outside = /\p{sc=Han}/u.test(part) ? termsOf(this.claim.text.replaceAll(part, ' ')) : undefined;
+    return this.terms.filter((term) => !own.has(term) && (outside?.has(term) ?? true));
   }
 }

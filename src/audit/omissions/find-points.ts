@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { lastWorkIn, steersOneStep } from '../../transcripts/statements/dealt-with.ts';
 import { findDecisions } from '../../transcripts/statements/find-decisions.ts';
 import { findFiles } from '../../transcripts/statements/find-files.ts';
 import { findIdentifiers } from '../../transcripts/statements/find-identifiers.ts';
@@ -27,9 +28,11 @@ function pointOf(kind: OmissionKind, { messageId, text, weight }: Statement): Po
 }
 
 function instructions(messages: SourceMessage[]): Point[] {
+  const lastWork = lastWorkIn(messages);
   return findInstructions(messages).standing.flatMap((found) => {
-    // Most questions were answered there and then.
+    // Most questions were answered there and then, and most steps taken.
     if (QUESTION.test(found.text) && found.weight < LIKELY) return [];
+    if (found.weight < LIKELY && found.position < lastWork && steersOneStep(found.text)) return [];
     const isInDoubt = messages[found.position]?.role === 'system' || found.amendments.length > 0;
     return pointOf('instruction', { ...found, weight: found.weight * (isInDoubt ? DOUBT : 1) });
   });

@@ -1,3 +1,4 @@
+import { isBanAsDuty } from '../../transcripts/statements/ban-as-duty.ts';
 import { clausesOf } from '../../transcripts/statements/sentences.ts';
 import { anyOf, plain, shareIn, topicWords } from '../../transcripts/statements/words.ts';
 
@@ -30,6 +31,7 @@ export function isFirmRule(statement: string): boolean {
 /** The passage holds a rule that is made of the statement's own words, as a terse summary does. */
 export function isGistOf(statement: string, passage: string): boolean {
   return clausesOf({ text: passage, start: 0 }).some(({ text }) => {
+    if (FORBIDS.test(plain(statement)) && isBanAsDuty(statement, text)) return true;
     const words = topicWords(text.replace(ATTRIBUTION, ''));
     return isFirmRule(text) && words.size > 1 && shareIn(words, topicWords(statement)) === 1;
   });
@@ -45,7 +47,7 @@ function isDenied(said: string, written: string): boolean {
 /** Whether a rewording is still a rule, forbids what was forbidden, and names the same amounts. */
 export function keepsForce(original: string, rewording: string): boolean {
   const [said, written] = [plain(original), plain(rewording)];
-  if (FORBIDS.test(said) && !NEGATIVE.test(written)) return false;
+  if (FORBIDS.test(said) && !NEGATIVE.test(written) && !isBanAsDuty(said, written)) return false;
   if (!NEGATIVE.test(said) && isDenied(said, written)) return false;
   // That it was done once does not tell the next reader to do it.
   if (isFirmRule(original) && NARRATES.test(written) && !DIRECTS.test(written) && !FORBIDS.test(written)) return false;

@@ -1,3 +1,4 @@
+import { lastWorkIn, steersOneStep } from './dealt-with.ts';
 import type { IdentifiedMessage, Statement } from './statement.ts';
 import { countWords, readMessage, weighMessage } from './weigh-message.ts';
 import { type Change, ends, onlyCancels, readChange, searchWords } from './withdrawals.ts';
@@ -16,6 +17,8 @@ export interface Instructions {
 
 /** From this weight on, leaving a statement out is worth telling the user. */
 export const LIKELY = 0.7;
+/** What was dealt with stays plausible, so a compaction still carries it, but it never gets to be likely. */
+const DEALT_WITH = { from: 0.5, share: 0.38 };
 const MIN_WEIGHT = 0.08;
 /** A change is compared with this many of the latest instructions for each of its words. */
 const MAX_COMPARED = 30;
@@ -25,13 +28,17 @@ function candidates(messages: IdentifiedMessage[]): Instruction[] {
   const spoken = [...messages.entries()]
     .filter(([, { role, superseded }]) => (role === 'user' || role === 'system') && !superseded)
     .map(([position, message]) => ({ position, messageId: message.id, ...readMessage(message) }));
+  const lastWork = lastWorkIn(messages);
   const counts = countWords(spoken);
-  return spoken.flatMap((read) =>
-    weighMessage(read, counts).map(({ text, start, evidence }) => {
-      const weight = 1 / (1 + Math.exp(-evidence));
+  return spoken.flatMap((read) => {
+    const isActedOn = read.message.role === 'user' && read.position < lastWork;
+    return weighMessage(read, counts).map(({ text, start, evidence }) => {
+      let weight = 1 / (1 + Math.exp(-evidence));
+      const { from, share } = DEALT_WITH;
+      if (isActedOn && weight > from && steersOneStep(text)) weight = from + (weight - from) * share;
       return { text, start, weight, messageId: read.messageId, position: read.position, amendments: [] };
-    }),
-  );
+    });
+  });
 }
 
 /** The instructions in force at one point of a conversation. */

@@ -17,7 +17,7 @@ export const PLEASANTRY = anyOf(
   '谢谢|感谢|你好|您好|好的|明白了|没错|说得对|ありがとう|こんにちは|감사|안녕',
 );
 
-const DEED =
+export const DEED =
   'fix|run|re-?run|check|add|create|make(?! sure)|build|implement|update|change|remove|delete|move|rename|read|look|review|find|show|explain|try|test|continue|proceed|commit|push|merge|rebase|do|start|open|summari[sz]e|refactor|investigate|write|give|tell|put';
 /** What follows a verb, and not a noun of the same spelling: "commit the fix", but "commit messages are short". */
 const OBJECT =

@@ -18,6 +18,7 @@ const FENCE = /^\s*(?:```|~~~)/;
 const LINE_MARK = /^\s*(?:(#{1,6}\s)|(>)|([-*+•]\s(?:\[.\]\s)?|\d{1,3}[.)]\s|\d{1,3}、))?\s*/;
 const SENTENCE_END = /[.!?…]["'”’)\]*_]{0,3}(?=\s|\p{sc=Han})|[。！？]{1,3}[”’」）]?/gu;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|mrs?|ms|dr|prof|st|approx|incl|cf|[ap]\.m|u\.[sk])|(?:^|\s)\.|\.\.)\.$/i;
+const SHORT_MONTH = /\b(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\. \d$/i;
 const CLAUSE_END = /(?<!\d),(?=\s)|,(?=\s\D)|[;:](?=\s)|[，；：—]|\s[-–]{1,2}(?=\s)|\s(?=\()|\)(?=\s)/g;
 const LOG_START =
   /^(?:\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(?:ERROR|WARN(?:ING)?|INFO|DEBUG|FAIL|PASS)\b|(?:[\w.]*(?:Error|Exception)|error|fatal|warning|hint|panic|remote)(?:\[\w+\])?:|npm (?:ERR|WARN|error)|at \S+ \(|File "|Traceback|[$❯➜⎿⏺] |at async |\d+ files? changed|\S+:\d+:|@@|\+\+\+|---|diff --git)/;
@@ -82,7 +83,9 @@ export function sentencesOf(text: string): Sentence[] {
     const [mark = '', heading, quote, item] = LINE_MARK.exec(whole.text) ?? [];
     const setting = heading ? 'heading' : quote ? 'quote' : item ? 'item' : 'plain';
     const body = { text: whole.text.slice(mark.length), start: whole.start + mark.length };
-    const isEnd = (end: number): boolean => !ABBREVIATION.test(body.text.slice(Math.max(0, end - 9), end));
+    const isEnd = (end: number): boolean =>
+      !ABBREVIATION.test(body.text.slice(Math.max(0, end - 9), end)) &&
+      !SHORT_MONTH.test(body.text.slice(Math.max(0, end - 6), end + 2));
     return cutAt(body, SENTENCE_END, isEnd)
       .filter((span) => !isMachineText(span.text))
       .map((span): Sentence => ({ ...span, line, setting }));

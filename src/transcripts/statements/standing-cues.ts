@@ -34,20 +34,18 @@ export const NEGATION = anyOf(
   '[不没无别勿]|ない|ません|없|않|못',
 );
 
+export const OBLIGATION = anyOf(
+  `must|ha(?:s|ve) (?:got )?to|gotta|needs to|(?<!\\bi )need to|(?<!\\bi )should|shall|ought|(?:is|are) to|supposed to|requir(?:es|ed)|mandat\\w+|insists?
+  ${OPENING}(?:make sure|be sure|ensure)|policy|rules?|convention|non-negotiable|strict(?:ly)?|essential|can'?t|cannot|won'?t`,
+  '必须|务必|一定要|千万|都要|都得|只能|不能|得先|要先|规定|要求|应该|なければ|べき|ください|てね|해야|반드시|주세요|줘',
+);
+
 /** What speaks for words that are meant to last. */
 export const STANDING: Cue[] = [
   [2.2, PROHIBITION],
   [1.8, PERSISTENCE],
   [0.7, NEGATION],
-  // Obligation.
-  [
-    1.3,
-    anyOf(
-      `must|ha(?:s|ve) (?:got )?to|gotta|needs to|(?<!\\bi )need to|(?<!\\bi )should|shall|ought|(?:is|are) to|supposed to|requir(?:es|ed)|mandat\\w+|insists?
-      ${OPENING}(?:make sure|be sure|ensure)|policy|rules?|convention|non-negotiable|strict(?:ly)?|essential|can'?t|cannot|won'?t`,
-      '必须|务必|一定要|千万|都要|都得|只能|不能|得先|要先|规定|要求|应该|なければ|べき|ください|てね|해야|반드시|주세요|줘',
-    ),
-  ],
+  [1.3, OBLIGATION],
   // Exclusion and contrast.
   [
     1.1,

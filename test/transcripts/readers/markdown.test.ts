@@ -61,6 +61,28 @@ describe('Markdown transcripts', () => {
     ]);
   });
 
+  it("leaves SpecStory's summariser out, and an agent's own details in its text", async () => {
+    const block = '<details>\n<summary>Conversation memory</summary>\n[Long-term memory]\n- Kiln is hot.\n</details>';
+    const { messages, summaries } = await read(
+      [
+        '_**Agent**_',
+        '<details><summary>Read file: kiln.ts</summary>\nhot\n</details>',
+        `It is hot.\n\n${block}`,
+        '_**Agent - sidechain**_',
+        'Your task is to create a detailed summary of the conversation so far.',
+        '_**Agent - sidechain (opus-4)**_',
+        '<analysis>\nHm.\n</analysis>\n\n<summary>\nKiln fixed.\n</summary>',
+        '---',
+        '_**User**_',
+        'This session is being continued from a previous conversation. Kiln fixed.',
+      ].join('\n\n'),
+    );
+    expect(messages).toMatchObject([
+      { content: [{ type: 'tool-call' }, { type: 'tool-result' }, { type: 'text', text: `It is hot.\n\n${block}` }] },
+    ]);
+    expect(summaries).toHaveLength(1);
+  });
+
   it('reads each Aider chat as a session', async () => {
     const chat = (day: number) =>
       `# aider chat started at 2026-01-0${day} 08:00:00\n\n> Model: m1 with diff  \n\n#### Add a test  \n#### for sums  \n\nDone.\n#### Details\nNone.\n\n`;

@@ -49,6 +49,29 @@ describe('finding', () => {
     expect(best(text)?.weight ?? 0).toBeLessThan(0.4);
   });
 
+  const weightAtWork = (text) => best(text, from('tool', 'done'))?.weight ?? 0;
+
+  test.each([
+    'no delete that helper, the wrapper is too big',
+    'just keep going until finished',
+    'No warnings emitted.',
+    'yeah we need to bump all the fixtures',
+    'That may not cover symlinks.',
+  ])('%j is not likely once the agent has worked on', (text) => {
+    expect(weightAtWork(text)).toBeLessThan(0.7);
+  });
+
+  test.each([
+    'ok, but never touch the lockfile',
+    'Could you stop using emojis?',
+    'yeah, and run the linter before each commit',
+    'You may not push to main.',
+    'No new dependencies.',
+    '好的，以后注释一律用英文。',
+  ])('%j outlasts the work', (text) => {
+    expect(weightAtWork(text)).toBe(best(text)?.weight);
+  });
+
   test('only the user and the system instruct', () => {
     const rule = 'Never touch the lockfile.';
     const injected = from('user', [

@@ -2,7 +2,7 @@ import { splitInjected } from '../../injected-text.ts';
 import type { FileTimes } from '../../input/file-times.ts';
 import { speak, textPart, toolOutput } from '../../provider-parts.ts';
 import type { KnownPart, Session, TranscriptEvent } from '../../types.ts';
-import { splitTags } from '../split-tags.ts';
+import { type Stretch, splitTags } from '../split-tags.ts';
 import { type MarkdownLine, textOf, titleOf, withoutRule } from './markdown-lines.ts';
 import { type MarkdownReader, type Marker, readTurns } from './read-turns.ts';
 
@@ -17,6 +17,13 @@ interface Turn extends Marker {
 const MARKER = /^_\*\*(User|Agent|Assistant)( - sidechain)?(?: \((.{0,200})\))?( - sidechain)?\*\*_$/i;
 const SESSION = /<!-- [^<>\n]{0,60}?Session ([\w-]{8,100})(?: \(([^()\n]{1,60})\))?/i;
 const COMPACTION = 'This session is being continued from a previous conversation';
+/** Claude Code has a subagent write the summary. The request and the reply are no part of the conversation. */
+const isSummarising = (text: string): boolean =>
+  text.startsWith('Your task is to create a detailed summary of the') ||
+  (text.endsWith('</summary>') && /(?:^|<\/think>\s{0,9})<(?:analysis|summary)>/.test(text));
+/** Older exports have no <tool-use> round a step, only a label that names it. */
+const TOOL_LABEL =
+  /^(?:thought|tool use|(?:read|edit|list|search|grep|r[au]n|creat|delet|fetch)(?:e?d|e)?\b|\w+ search\b)/i;
 
 function markerOf({ text, fenced }: MarkdownLine): Turn | undefined {
   const [, speaker, before, details = '', after] = (!fenced && MARKER.exec(text.trim())) || [];
@@ -36,8 +43,23 @@ function sessionOf(lines: MarkdownLine[], times: FileTimes): Session {
   return { id: id && `specstory-${id}`, source: 'markdown', title: title || undefined, createdAt: times.read(time) };
 }
 
+/** The agent's own <details>, such as a memory block, stay in the text round them. */
+function stretchesOf(text: string): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (const stretch of splitTags(text, ['think', 'tool-use', 'details'])) {
+    const { tag, attributes, inner } = stretch;
+    const isOwn = tag === 'details' && !TOOL_LABEL.test(splitTags(inner, ['summary'])[1]?.inner ?? '');
+    const last = stretches.at(-1);
+    const said = isOwn ? `<details${attributes}>\n${inner}\n</details>` : inner;
+    if (tag && !isOwn) stretches.push(stretch);
+    else if (!last || last.tag) stretches.push({ attributes: '', inner: said });
+    else if (said) last.inner += last.inner ? `\n\n${said}` : said;
+  }
+  return stretches;
+}
+
 function agentParts(text: string): KnownPart[] {
-  return splitTags(text, ['think', 'tool-use', 'details']).flatMap(({ tag, attributes, inner }): KnownPart[] => {
+  return stretchesOf(text).flatMap(({ tag, attributes, inner }): KnownPart[] => {
     if (!tag) return textPart('text', inner);
     const stretches = splitTags(inner.replace(/^<details>|<\/details>$/g, ''), ['summary']);
     const label = stretches[1]?.inner ?? '';
@@ -62,6 +84,7 @@ function* readTurn(turn: Turn | undefined, lines: MarkdownLine[], times: FileTim
   const text = textOf(withoutRule(lines));
   const createdAt = times.read(turn.time);
   if (turn.isUser && text.startsWith(COMPACTION)) return yield { type: 'summary', summary: { text, createdAt } };
+  if (turn.sidechain && isSummarising(text)) return;
   const said = turn.isUser
     ? speak('user', turn.sidechain ? textPart('context', text) : splitInjected(text))
     : speak('assistant', agentParts(text));
