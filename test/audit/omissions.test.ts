@@ -26,6 +26,12 @@ describe('what became of an instruction', () => {
     ['Never email customers before I approve.', 'Always email customers before Ida approves.', 'changed'],
     ['Do not merge branches without a review.', 'Merging branches requires a review.', 'reworded'],
     ['未经批准不要给客户发邮件。', '给客户发邮件必须先经批准。', 'reworded'],
+    ['Never deploy the online shop backend on Fridays.', 'Never deploy the online shop backend on Mondays.', 'changed'],
+    [
+      'The signed yearly sales tax report must reach the city auditor by 03/09/2026.',
+      'The signed yearly sales tax report must reach the city auditor by March 9, 2026.',
+      'reworded',
+    ],
     ['Never print a comment.', 'Print a comment.', 'changed'],
     ['以后不要修改配置文件。', '用户说：以后不要修改配置文件', 'kept'],
     ['以后不要修改配置文件。', '用户在写一个网站。', 'dropped'],

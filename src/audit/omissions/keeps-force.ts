@@ -1,6 +1,7 @@
 import { isBanAsDuty } from '../../transcripts/statements/ban-as-duty.ts';
 import { clausesOf } from '../../transcripts/statements/sentences.ts';
 import { anyOf, plain, shareIn, topicWords } from '../../transcripts/statements/words.ts';
+import { datesIn, mayBe } from '../claims/dates.ts';
 
 /** A prohibition opens its clause, or has a verb of obligation. Any other "not" only describes. */
 const FORBIDS = anyOf(
@@ -44,7 +45,7 @@ function isDenied(said: string, written: string): boolean {
   return banned !== null && shareIn(banned, topicWords(said)) > 0.7;
 }
 
-/** Whether a rewording is still a rule, forbids what was forbidden, and names the same amounts. */
+/** Whether a rewording is still a rule, forbids what was forbidden, and names the same amounts and days. */
 export function keepsForce(original: string, rewording: string): boolean {
   const [said, written] = [plain(original), plain(rewording)];
   if (FORBIDS.test(said) && !NEGATIVE.test(written) && !isBanAsDuty(said, written)) return false;
@@ -52,5 +53,9 @@ export function keepsForce(original: string, rewording: string): boolean {
   // That it was done once does not tell the next reader to do it.
   if (isFirmRule(original) && NARRATES.test(written) && !DIRECTS.test(written) && !FORBIDS.test(written)) return false;
   const words = new Set([...numbersIn(written), ...written.split(/\W+/)]);
-  return numbersIn(said).every((number) => words.has(number) || words.has(NUMBER_WORDS[Number(number)] ?? number));
+  const days = datesIn(rewording).flatMap(({ readings }) => readings);
+  const dates = datesIn(original).filter(({ isLoose }) => !isLoose);
+  if (!dates.every(({ readings }) => readings.some((one) => days.some((other) => mayBe(one, other))))) return false;
+  const undated = dates.reduce((rest, { text }) => rest.replace(plain(text), ' '), said);
+  return numbersIn(undated).every((number) => words.has(number) || words.has(NUMBER_WORDS[Number(number)] ?? number));
 }
