@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { type Logger, pino } from 'pino';
 import { openDatabase } from '../archive/database.ts';
 import { listSpaces } from '../archive/spaces.ts';
@@ -6,12 +7,13 @@ import { type ManifestFor, readManifest } from '../inference/manifest.ts';
 import type { DownloadProgress } from '../inference/model-files.ts';
 import { QueryModel } from '../inference/query-model.ts';
 import { stageVersion } from '../recall/index/layout.ts';
-import { SearchIndex } from '../recall/index/search-index.ts';
 import { messageOf } from '../support/problem.ts';
 import { configuredSummariser } from './context/configured-summariser.ts';
 import { LiveContexts } from './context/live-contexts.ts';
 import { DataFolder } from './data-folder.ts';
 import { Importer } from './import/importer.ts';
+import { openIndex, type Replication } from './replica/open-index.ts';
+import { readerSettings } from './replica/reader-settings.ts';
 import { RollingSummaries } from './session-memory/rolling-summaries.ts';
 import type { Settings } from './settings.ts';
 import type { Store } from './store.ts';
@@ -32,13 +34,16 @@ export interface App extends Store {
   contexts: LiveContexts;
   rolling: RollingSummaries;
   summariser?: Summariser;
+  /** Only with an index in an object store. */
+  replication?: Replication;
   log: Logger;
   /** Loads the model, downloading it if need be, and takes up the indexing backlog. */
   warmUp(): Promise<void>;
   close(): Promise<void>;
 }
 
-export async function openApp(settings: Settings, { onDownload = () => {} }: AppHooks = {}): Promise<App> {
+export async function openApp(given: Settings, { onDownload = () => {} }: AppHooks = {}): Promise<App> {
+  const settings = given.readOnlyNode ? readerSettings(given) : given;
   const log = pino(
     { level: settings.logLevel, base: undefined, timestamp: pino.stdTimeFunctions.isoTime },
     process.stderr,
@@ -53,10 +58,14 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
   const embedders = new Map([[stageVersion('vectors', model.manifest), embedder]]);
   const summariser = await configuredSummariser(settings);
   const folder = new DataFolder(settings.data);
+  const release = (): void => {
+    folder.release();
+    if (settings.readOnlyNode) rmSync(settings.data, { recursive: true, force: true });
+  };
   try {
     const db = openDatabase(folder.archive);
     const warn = (message: string): void => log.warn(message);
-    const index = await SearchIndex.open({ db, store: { location: folder.index }, model, onDownload, warn });
+    const { index, replication } = await openIndex({ db, model, onDownload, warn }, settings, folder);
     const store: Store = { db, index, settings };
     const importer = new Importer(store, folder.uploads);
     const rolling = new RollingSummaries(db, () => app);
@@ -76,6 +85,7 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
       contexts: new LiveContexts(),
       rolling,
       summariser,
+      replication,
       log,
       async warmUp(): Promise<void> {
         await embedder
@@ -93,13 +103,14 @@ export async function openApp(settings: Settings, { onDownload = () => {} }: App
           entailer?.close(),
           index.close(),
         ]);
+        await replication?.close();
         db.$client.close();
-        folder.release();
+        release();
       },
     };
     return app;
   } catch (error) {
-    folder.release();
+    release();
     throw error;
   }
 }

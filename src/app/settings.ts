@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { settingChangesSchema } from '../context/settings.ts';
 import { messageOf, Problem } from '../support/problem.ts';
 import { accessSettings } from './access/settings.ts';
+import { storeSettings } from './replica/settings.ts';
 import { spaceNameSchema, timeZoneSchema } from './schemas/common.ts';
 
 const folders = envPaths('threadkeep', { suffix: '' });
@@ -20,6 +21,8 @@ const settingsSchema = z.strictObject({
   port: z.coerce.number().int().min(0).max(65535).default(7437),
   apiKey: z.string().min(1).optional(),
   ...accessSettings,
+  ...storeSettings,
+  readOnlyNode: toggle.default(false),
   model: z.string().min(1).default('all-minilm-l6-v2'),
   reranker: z.string().min(1).default('ms-marco-minilm-l6-v2'),
   entailer: z.string().min(1).default('nli-deberta-v3-base'),

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { countSpace } from '../archive/sessions.ts';
 import { findSpace, listSpaces } from '../archive/spaces.ts';
 import { packagePath } from '../support/package-path.ts';
+import type { App } from './app.ts';
 import type { SpaceStatus, Status } from './schemas/status.ts';
 import type { Store } from './store.ts';
 
@@ -12,15 +13,17 @@ export async function getSpaceStatus({ db, index }: Store, space: string): Promi
   const key = findSpace(db, space) ?? 0;
   const backlog = { keywords: index.lanes.keywords.backlog(key), vectors: index.lanes.vectors.backlog(key) };
   const keywords = await index.reader.countRows(index.tableOf(key, 'keywords'));
-  const vectors = await index.reader.countRows(index.tableOf(key, 'vectors'));
+  const vectors = await index.reader.countRows(index.vectorTables(key)[0]?.table ?? '');
   return { space, ...countSpace(db, key), passages: { keywords, vectors }, backlog };
 }
 
-export async function getStatus(store: Store): Promise<Status> {
+export async function getStatus(store: Store & Pick<App, 'replication'>): Promise<Status> {
+  const { index, replication } = store;
   return {
     version,
     model: basename(store.settings.model, '.json'),
-    errors: [...new Set(store.index.errors())],
+    errors: [...new Set([...index.errors(), replication?.error ?? []].flat())],
+    replication: replication?.status(),
     spaces: await Promise.all(listSpaces(store.db).map(({ name }) => getSpaceStatus(store, name))),
   };
 }

@@ -30,6 +30,8 @@ export function addCommands(program: Command): void {
       .description('run the HTTP service')
       .option('--port <n>', 'the port, or 0 for any free one (default: 7437)')
       .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
+      .option('--index-url <url>', 'keep the index in an S3-compatible store: s3://BUCKET/FOLDER')
+      .option('--read-only', 'answer recall from that store alone, beside its writer')
       .option('--watch [path...]', "archive files as they change (default: your agents' own folders)")
       .option('--watch-space <name>', 'the space for what is watched (default: THREADKEEP_SPACE, or "default")')
       .option('--exclude <project...>', `store no file of this: ${PROJECT}`)

@@ -4,6 +4,7 @@ import { cpSync, existsSync, readdirSync, rmSync, statSync, truncateSync, writeF
 import { join } from 'node:path';
 import { connect } from '@lancedb/lancedb';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { Grants } from '../../src/app/access/grants.ts';
 import { openApp } from '../../src/app/app.ts';
 import { loadSettings } from '../../src/app/settings.ts';
 import { createRouter } from '../../src/http/router.ts';
@@ -17,7 +18,7 @@ const original = scratchFolder();
 async function open(data: string) {
   const config = join(import.meta.dirname, '../support/config.json');
   const app = await openApp(loadSettings({ config, data, modelDir, logLevel: 'silent' }, {}));
-  const router = createRouter(app);
+  const router = createRouter(app, new Grants(app));
   async function call(method: string, path: string, body?: unknown) {
     const json = JSON.stringify(body ?? {});
     const headers = { host: 'localhost', 'content-type': 'application/json', 'content-length': `${json.length}` };
@@ -135,7 +136,9 @@ test.skipIf(process.platform === 'win32')('killed workers are replaced, and noth
     await app.call('POST', 'sessions/c/messages?wait=true', { messages: [user(`before ${round}`)] });
     await app.find('n7');
     await app.call('POST', 'sessions/c/messages', { messages: [user(`during ${round}`)] });
-    const children = execFileSync('pgrep', ['-P', `${process.pid}`, '-f', '(index|query)-worker'], { encoding: 'utf8' });
+    const children = execFileSync('pgrep', ['-P', `${process.pid}`, '-f', '(index|query)-worker'], {
+      encoding: 'utf8',
+    });
     expect(children.trim().split('\n')).toHaveLength(2);
     for (const pid of children.trim().split('\n')) process.kill(Number(pid), 'SIGKILL');
     await expectWhole(app);

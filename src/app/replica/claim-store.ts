@@ -22,10 +22,12 @@ export async function claimStore(db: Database, connection: Connection, url: stri
   const found = await readOwnHead(connection);
   const known = readReplicaState(db);
   if (found && found.archive !== known?.archive) {
-    const advice = 'Serve it with --read-only, choose another THREADKEEP_INDEX_URL, or empty that folder of the bucket.';
+    const advice =
+      'Serve it with --read-only, choose another THREADKEEP_INDEX_URL, or empty that folder of the bucket.';
     throw new Problem(409, `The index at ${url} belongs to another data folder. ${advice}`);
   }
-  const isOwn = found && known && [known.run, known.previousRun].includes(found.run) && sequenceOf(found) <= known.offered;
+  const isOwn =
+    found && known && [known.run, known.previousRun].includes(found.run) && sequenceOf(found) <= known.offered;
   const format = feedFormat(db);
   const goesOn = isOwn && found.format === format;
   // The feed goes first. Read-only nodes trust no table that they open after that.

@@ -80,9 +80,13 @@ export class Follower {
     const { copy, connection, store } = this.#options;
     const startedAt = Date.now();
     const head = await readHead(connection);
-    if (!head) throw new Problem(409, `No writer has published to ${store.location}. Start one with the same settings.`);
+    if (!head)
+      throw new Problem(409, `No writer has published to ${store.location}. Start one with the same settings.`);
     if (head.format !== feedFormat(copy.db)) {
-      throw new Problem(409, `${store.location} was written by another version of Threadkeep. Run the writer's version.`);
+      throw new Problem(
+        409,
+        `${store.location} was written by another version of Threadkeep. Run the writer's version.`,
+      );
     }
     const held = this.#head;
     const isNew = head.epoch !== held?.epoch;

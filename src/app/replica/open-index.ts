@@ -28,7 +28,12 @@ async function openLocal(options: Options, settings: Settings, folder: DataFolde
   return { index: await SearchIndex.open({ ...options, store: { location: folder.index } }) };
 }
 
-async function openWriter(options: Options, store: IndexStore, settings: Settings, folder: DataFolder): Promise<Opened> {
+async function openWriter(
+  options: Options,
+  store: IndexStore,
+  settings: Settings,
+  folder: DataFolder,
+): Promise<Opened> {
   const publisher = await Publisher.open({ ...options, store, apiKey: settings.apiKey });
   try {
     // No erasure would reach it any more.
@@ -56,10 +61,12 @@ async function openReader(options: Options, store: IndexStore, folder: DataFolde
 /** Opens the index where the settings put it: in the data folder, or in a store that this node writes or reads. */
 export async function openIndex(options: Options, settings: Settings, folder: DataFolder): Promise<Opened> {
   const store = objectStoreOf(settings);
-  if (!store && settings.readOnly) throw new Problem(422, "--read-only needs the writer's THREADKEEP_INDEX_URL.");
+  if (!store && settings.readOnlyNode) throw new Problem(422, "--read-only needs the writer's THREADKEEP_INDEX_URL.");
   if (!store) return openLocal(options, settings, folder);
   try {
-    return await (settings.readOnly ? openReader(options, store, folder) : openWriter(options, store, settings, folder));
+    return await (settings.readOnlyNode
+      ? openReader(options, store, folder)
+      : openWriter(options, store, settings, folder));
   } catch (error) {
     if (error instanceof Problem) throw error;
     const advice = 'Check the endpoint, region and keys, and that the bucket exists.';

@@ -6,7 +6,12 @@ export class Repeater {
   readonly #stopping = new AbortController();
   readonly #running: Promise<void>;
 
-  constructor(pauseMs: number, step: () => Promise<unknown>, describe: (error: unknown) => string, warn: (message: string) => void) {
+  constructor(
+    pauseMs: number,
+    step: () => Promise<unknown>,
+    describe: (error: unknown) => string,
+    warn: (message: string) => void,
+  ) {
     const { signal } = this.#stopping;
     const run = async (): Promise<void> => {
       while (await sleep(this.error ? Math.max(pauseMs, 1000) : pauseMs, true, { signal }).catch(() => false)) {

@@ -18,7 +18,11 @@ function withoutSmallOnes(segments: Segment[]): Segment[] {
  * Adds what has changed since the head's last segment; with no segments, the whole archive.
  * Segments are packed by writing their range anew from the archive, which leaves out what was replaced or deleted.
  */
-export async function writeFeed(connection: Connection, head: Head, next: (after: number) => ChangeBatch): Promise<Head> {
+export async function writeFeed(
+  connection: Connection,
+  head: Head,
+  next: (after: number) => ChangeBatch,
+): Promise<Head> {
   const last = head.segments.at(-1);
   const isLarge = last && last.characters > SEGMENT_ROWS * 1_000_000;
   const isOpen = last && last.rows < SEGMENT_ROWS;

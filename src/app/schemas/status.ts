@@ -11,14 +11,24 @@ export const spaceStatusSchema = z
   })
   .meta({ id: 'SpaceStatus' });
 
+const replicationSchema = z
+  .object({
+    role: z.enum(['writer', 'reader']),
+    publishedAt: z.string().describe('When the writer published the newest change that this node knows of.'),
+    staleSeconds: z.number().describe('How long ago this node and the store were last known to agree.'),
+  })
+  .meta({ id: 'Replication' });
+
 export const statusSchema = z
   .object({
     version: z.string(),
     model: z.string().describe('The embedding model.'),
-    errors: z.array(z.string()).describe('Why indexing is held up. Empty when all is well.'),
+    errors: z.array(z.string()).describe('Why indexing or replication is held up. Empty when all is well.'),
+    replication: replicationSchema.optional().describe('Only with an index in an object store.'),
     spaces: z.array(spaceStatusSchema),
   })
   .meta({ id: 'Status' });
 
+export type ReplicationStatus = z.infer<typeof replicationSchema>;
 export type SpaceStatus = z.infer<typeof spaceStatusSchema>;
 export type Status = z.infer<typeof statusSchema>;

@@ -7,12 +7,14 @@ import { showDownload } from '../terminal/download-progress.ts';
 import { tell } from '../terminal/output.ts';
 import { Progress } from '../terminal/progress.ts';
 
-export async function serve(flags: CommonFlags): Promise<void> {
-  const settings = settingsOf(flags);
+export async function serve(flags: CommonFlags & { readOnly?: boolean }): Promise<void> {
+  const given = settingsOf(flags);
+  const settings = { ...given, readOnlyNode: flags.readOnly ?? given.readOnlyNode };
   try {
     const service = await takeOver(settings.data, () => startService(settings, { onDownload: showDownload }));
     const stopped = stopSignal();
-    tell(`Threadkeep is listening on ${service.url} with its data in ${settings.data}`);
+    const source = settings.readOnlyNode ? `to read ${settings.indexUrl}` : `with its data in ${settings.data}`;
+    tell(`Threadkeep is listening on ${service.url} ${source}`);
     await stopped;
     await service.close();
   } finally {

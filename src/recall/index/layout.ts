@@ -5,7 +5,7 @@ import { hashJson, hashText } from '../../support/hash.ts';
 import { fold } from '../text/terms.ts';
 
 /** Raise one when its passages, terms or columns change. That stage is then rebuilt from the archive. */
-const LAYOUT = { keywords: 3, vectors: 3 };
+export const LAYOUT = { keywords: 3, vectors: 3 };
 
 /** A row's entry, start, end and wording lie in one column, `place`, because a search pays for each column that it reads. */
 export const PLACE_LENGTH = 4;

@@ -140,6 +140,7 @@ export class SearchIndex {
   errors(): string[] {
     const skipped = new Set([...this.#tables.keepers.values()].flatMap((keeper) => [...keeper.skipped])).size;
     const errors = Object.values(this.lanes).flatMap((lane) => lane.error ?? []);
+    for (const fault of this.reader.faults.values()) errors.push(`Part of the index cannot be read: ${fault}`);
     if (skipped > 0) errors.push(`Entries that cannot be indexed were left out: ${skipped}. Run "threadkeep doctor".`);
     return errors;
   }

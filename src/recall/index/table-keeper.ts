@@ -5,8 +5,8 @@ import { deleteTableRecord, saveTableRecord, tableRecord } from '../../archive/i
 import type { IndexTableRow } from '../../archive/replica/schema.ts';
 import type { IndexStage } from '../../archive/schema.ts';
 import type { DownloadProgress } from '../../inference/model-files.ts';
-import { type OneAtATime, oneAtATime } from '../../support/one-at-a-time.ts';
 import { messageOf } from '../../support/problem.ts';
+import { takeTurns } from '../../support/take-turns.ts';
 import type { WorkerProcess } from '../../support/worker-process.ts';
 import { findCulprits } from './find-culprits.ts';
 import type { IndexReader } from './index-reader.ts';
@@ -49,11 +49,10 @@ export class TableKeeper {
   hasGarbage = false;
   /** The keys of entries that were left out, because they always fail. */
   readonly skipped = new Set<number>();
-  /** Whatever changes or checks the table runs through this. */
-  readonly inTurn: OneAtATime = oneAtATime();
   readonly spaceKey: number;
   readonly stage: IndexStage;
   readonly #tools: KeeperTools;
+  readonly #inTurn = takeTurns();
   #record: IndexTableRow;
   #unmergedWrites = 0;
   #lastMergeMs = 0;
@@ -72,6 +71,11 @@ export class TableKeeper {
 
   get rebuildUntil(): number {
     return this.#record.rebuildUntil;
+  }
+
+  /** Whatever changes or checks the table runs through this. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#inTurn('', work);
   }
 
   async open(): Promise<void> {

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdtempSync, readdirSync, rmSync } from 'node:fs
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DataFolder, FolderInUse } from '../data-folder.ts';
+import type { Settings } from '../settings.ts';
 
 const PREFIX = 'threadkeep-reader-';
 
@@ -22,8 +23,8 @@ function removeAbandoned(): void {
   }
 }
 
-/** A private folder for a read-only node's copy of the archive. */
-export function makeReaderFolder(): string {
+/** A read-only node has a private folder of its own, takes nothing in, and is never more open than its writer. */
+export function readerSettings(settings: Settings): Settings {
   removeAbandoned();
-  return mkdtempSync(join(tmpdir(), PREFIX));
+  return { ...settings, data: mkdtempSync(join(tmpdir(), PREFIX)), watch: false, keyless: 'until-first-key' };
 }
