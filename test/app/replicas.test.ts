@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { cpSync, readdirSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { newUser } from '../cli/run-command.ts';
 import { filesHolding, scratchFolder, startTestService, user } from '../support/service.ts';
 
@@ -31,7 +31,7 @@ async function serve(env, ...flags: string[]) {
   }
   const node = { output, call, find, stop };
   running.add(node);
-  await expect.poll(() => (child.exitCode === null ? output.stderr : 'listening on'), soon).toContain('listening on');
+  await Promise.race([ended, vi.waitUntil(() => output.stderr.includes('listening on') || child.exitCode, soon)]);
   const url = /listening on (\S+)/.exec(output.stderr)?.[1];
   if (!url) throw new Error(output.stderr);
   async function call(method: string, path: string, body?: unknown, key = KEY) {

@@ -23,7 +23,7 @@ async function open(data: string) {
     const json = JSON.stringify(body ?? {});
     const headers = { host: 'localhost', 'content-type': 'application/json', 'content-length': `${json.length}` };
     const response = await router.request(`/v1/spaces/s/${path}`, { method, headers, body: json });
-    expect(response.status).toBeLessThan(300);
+    if (!response.ok) throw new Error(await response.text());
     return response.status === 204 ? undefined : response.json();
   }
   const find = async (query: string) => (await call('POST', 'recall', { query })).hits[0]?.messageId;

@@ -31,6 +31,8 @@ async function openAnew(store: IndexStore, address: TableAddress): Promise<Table
 async function readThrough(store: IndexStore, address: TableAddress): Promise<void> {
   const table = await openAnew(store, address);
   if (!table) return;
+  // Clean-up reads the manifests of old versions too.
+  await table.listVersions();
   for await (const _batch of table.query());
   const [row] = await table.query().limit(1).toArray();
   if (!row) return;
