@@ -74,7 +74,9 @@ try {
   for (let round = 1; round < ROUNDS; round++) {
     const id = `marker${round}`;
     await writer('DELETE', `s/sessions/${id}`);
-    await time('delete to recall', () => Promise.all(readers.map((node) => until(async () => !(await sees(node, id))))));
+    await time('delete to recall', () =>
+      Promise.all(readers.map((node) => until(async () => !(await sees(node, id))))),
+    );
   }
   await time('erase', () => writer('DELETE', 's/sessions/marker0?wait=true'));
   for (const [name, all] of Object.entries(times)) {

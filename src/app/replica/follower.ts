@@ -1,4 +1,5 @@
 import type { Connection, Table } from '@lancedb/lancedb';
+import { rewriteArchive } from '../../archive/forget/erasures.ts';
 import { tableRecords } from '../../archive/index-versions.ts';
 import type { ArchiveCopy } from '../../archive/replica/archive-copy.ts';
 import type { IndexTableRow } from '../../archive/replica/schema.ts';
@@ -28,6 +29,8 @@ export class Follower {
   #pins = new Map<string, IndexTableRow>();
   #repeater?: Repeater;
   #syncedAt = 0;
+  /** The last erasure that the copy's files have followed. */
+  #erased = '';
 
   constructor(options: FollowerOptions) {
     this.#options = options;
@@ -103,9 +106,19 @@ export class Follower {
           this.#head = head;
         };
       });
-      if (held && (isNew || head.erasures !== held.erasures)) copy.erase();
     }
+    const erased = `${head.epoch} ${head.erasures}`;
+    if (held && erased !== this.#erased) rewriteArchive(copy.db);
+    this.#erased = erased;
     this.#syncedAt = startedAt;
+    // The store answers, so whatever kept a table from being read may be over.
+    await Promise.allSettled([...reader.faults.keys()].map((name) => this.#retry(reader, name)));
+  }
+
+  async #retry(reader: IndexReader, name: string): Promise<void> {
+    const table = await reader.open(name, this.#pins.get(name)?.shown).catch(() => this.reopen(name));
+    await this.#requireEpoch(this.epoch);
+    reader.use(name, table);
   }
 
   /** Opens the versions that the writer's own searches read, which are the quick ones. */

@@ -60,10 +60,4 @@ export class ArchiveCopy {
       .onConflictDoUpdate({ target: apiKeys.key, set })
       .run();
   }
-
-  /** Zeroing deleted rows misses the copies that SQLite leaves when it moves rows between pages. */
-  erase(): void {
-    this.db.$client.exec('vacuum');
-    emptyLog(this.db);
-  }
 }

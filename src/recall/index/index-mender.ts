@@ -1,6 +1,5 @@
 import type { Database } from '../../archive/database.ts';
 import { requeue } from '../../archive/index-queue.ts';
-import { messageOf } from '../../support/problem.ts';
 import { checkTable, type IndexFaults } from './check-table.ts';
 import type { IndexReader } from './index-reader.ts';
 import type { SpaceTables } from './space-tables.ts';
@@ -38,9 +37,14 @@ export class IndexMender {
   suspect(name: string): void {
     if (this.#suspects.has(name)) return;
     this.#suspects.add(name);
+    const again = (): void => {
+      this.#suspects.delete(name);
+      if (this.#options.reader.faults.has(name)) this.suspect(name);
+    };
+    // Until it is settled, the reader's `faults` tell of it.
     this.#examine(name)
-      .catch((error) => this.#options.warn(`The index cannot be read just now: ${messageOf(error)}`))
-      .finally(() => setTimeout(() => this.#suspects.delete(name), PAUSE_MS).unref());
+      .catch(() => {})
+      .finally(() => setTimeout(again, PAUSE_MS).unref());
   }
 
   check(keeper: TableKeeper): Promise<IndexFaults> {
@@ -64,7 +68,9 @@ export class IndexMender {
     const keeper = tables.keepers.get(name);
     if (keeper) {
       return keeper.inTurn(async () => {
-        if (!(await this.mend(keeper)) && keeper.address.written > 0) await this.#reopen(name);
+        if (await this.mend(keeper)) return;
+        if (keeper.address.written > 0) await this.#reopen(name);
+        else reader.forget(name);
       });
     }
     const [spaceKey] = [...tables.outgoing].find(([, { table }]) => table === name) ?? [];

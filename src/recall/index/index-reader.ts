@@ -94,6 +94,8 @@ export class IndexReader {
   }
 
   close(): void {
+    this.#tables.clear();
+    this.faults.clear();
     this.#connection.close();
   }
 
