@@ -191,6 +191,8 @@ export class TableKeeper {
 
   async #refresh(): Promise<void> {
     const shown = await this.#tools.reader.refresh(this.#record.name, this.#record.written);
+    // A crash may have come between a table's first version and its record.
+    if (this.#record.written === 0) this.#save({ written: shown });
     if (this.#tools.beforeWrite && shown !== this.#record.shown) this.#save({ shown });
     this.#shownAt = Date.now();
     this.unseen = undefined;
