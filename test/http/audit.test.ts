@@ -170,3 +170,12 @@ describe('stored summaries', () => {
     }
   });
 });
+
+it('audits a corrected summary as it reads now', async () => {
+  await client.putSession('mended', { messages: withIds });
+  const { id } = await client.addSummary('mended', { text: MOVED.replace('parse.ts', 'lexer.ts') });
+  expect((await client.auditSummary('mended', id)).faithful).toBe(false);
+  await client.correctSummary('mended', id, { text: MOVED });
+  await expect(client.getSummaryAudit('mended', id)).rejects.toMatchObject({ status: 404 });
+  expect(await client.auditSummary('mended', id)).toMatchObject({ faithful: true, claims: [{ text: MOVED }] });
+});

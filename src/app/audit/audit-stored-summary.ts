@@ -1,5 +1,6 @@
 import { findAudit, saveAudit } from '../../archive/audits/audits.ts';
 import { entryHeads } from '../../archive/entries.ts';
+import { currentCorrection } from '../../archive/facts/summary-corrections.ts';
 import type { EntryRow, SessionRow } from '../../archive/schema.ts';
 import { listSummaries, readOriginals } from '../../archive/summaries.ts';
 import { type AuditReport, auditSummary } from '../../audit/audit-summary.ts';
@@ -72,6 +73,10 @@ export async function auditVersion(
     const report = await masked(app, await auditSummary(withinLimits(originals(app, summary), text), text, tools));
     if (entryHeads(db, [summary.key]).length === 0) {
       throw new Problem(409, `The summary "${summary.id}" was deleted while it was being audited.`);
+    }
+    const corrected = currentCorrection(db, summary.sessionKey, summary.id);
+    if (corrected && corrected.entry.content !== summary.content) {
+      throw new Problem(409, `The summary "${summary.id}" was corrected while it was being audited. Audit it again.`);
     }
     const row = saveAudit(db, {
       ...{ spaceKey, summaryKey: summary.key, createdAt: Date.now(), faithful: report.faithful, score: report.score },

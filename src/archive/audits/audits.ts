@@ -19,6 +19,10 @@ export function saveAudit(db: Database, audit: Omit<AuditRow, 'key'>): AuditRow 
   });
 }
 
+export function deleteAudits(db: Database, summaryKey: number): void {
+  db.delete(audits).where(eq(audits.summaryKey, summaryKey)).run();
+}
+
 /** The audit by this method or, without one, the latest. */
 export function findAudit(db: Database, summaryKey: number, method?: string): AuditRow | undefined {
   return db

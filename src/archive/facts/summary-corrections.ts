@@ -1,5 +1,6 @@
 import { and, desc, eq, isNull, sql } from 'drizzle-orm';
 import { hashJson, hashText } from '../../support/hash.ts';
+import { deleteAudits } from '../audits/audits.ts';
 import { type Database, inJson, prepared } from '../database.ts';
 import { insertTextEntry, isLive, setSuperseded } from '../entries.ts';
 import { type EntryRow, entries, type SessionRow } from '../schema.ts';
@@ -124,5 +125,7 @@ export function addSummaryCorrection(db: Database, session: SessionRow, id: stri
       createdAt: Date.now(),
     })
     .run();
+  // They judged the text before this one.
+  deleteAudits(db, written.key);
   settleCorrections(db, session, id);
 }

@@ -40,7 +40,7 @@ export function ClaimCard({ sessionId, summaryId, claim }: ClaimCardProps): Reac
     <section ref={card} tabIndex={-1} className="claim-card stack tight" aria-label="Selected claim" aria-live="polite">
       <div className="row">
         <VerdictTag of={verdict} />
-        <span className="muted small">{Math.round(claim.confidence * 100)}% sure</span>
+        <span className="muted small">confidence {claim.confidence.toFixed(2)}</span>
         <CloseButton ml="auto" size="sm" aria-label="Close the claim" onClick={() => select('claim')} />
       </div>
       {reason && <p>{reason}</p>}
