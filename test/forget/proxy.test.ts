@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { archived, chatWith, sharedProxy, textOf } from '../support/proxy.ts';
 import { filesHolding, user } from '../support/service.ts';
 
-const proxy = sharedProxy();
+const proxy = sharedProxy({ proxyWindow: 4000 });
 const { service } = proxy;
 
 test.each(['message', 'session', 'space'])(
