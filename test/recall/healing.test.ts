@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from '@lancedb/lancedb';
@@ -45,7 +45,8 @@ const filesIn = (index: string, stage: string, part: string) =>
     .map((name) => join(tableIn(index, stage), part, `${name}`))
     .filter((path) => statSync(path).isFile())
     .sort();
-const garble = (path: string) => writeFileSync(path, randomBytes(statSync(path).size));
+const garble = (path: string) =>
+  writeFileSync(path, createHash('shake256', { outputLength: statSync(path).size }).digest());
 const halve = (path: string) => truncateSync(path, statSync(path).size >> 1);
 
 const damages = {

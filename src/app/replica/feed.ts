@@ -19,6 +19,8 @@ export interface Segment {
   sequence: number;
   rows: number;
   characters: number;
+  /** It was written in one go, and takes no more rows. */
+  isPacked: boolean;
 }
 
 export interface Head {

@@ -5,6 +5,8 @@ import { type FeedRow, type Head, isSegment, nextSegmentName, type Segment } fro
 
 /** Each row is a file and a version. A segment that has this many is closed. */
 const SEGMENT_ROWS = 64;
+/** A segment with more characters than this is packed enough as it is. */
+const PACKED_UP_TO = 64_000_000;
 
 /** What stays when the last segment is closed: those much larger than all that follows them. So there are few. */
 function withoutSmallOnes(segments: Segment[]): Segment[] {
@@ -24,9 +26,9 @@ export async function writeFeed(
   next: (after: number) => ChangeBatch,
 ): Promise<Head> {
   const last = head.segments.at(-1);
-  const isLarge = last && last.characters > SEGMENT_ROWS * 1_000_000;
-  const isOpen = last && last.rows < SEGMENT_ROWS;
-  const closed = isOpen ? head.segments.slice(0, -1) : isLarge ? head.segments : withoutSmallOnes(head.segments);
+  const isOpen = last && !last.isPacked && last.rows < SEGMENT_ROWS;
+  const isPacked = !last || (!isOpen && !last.isPacked && last.characters < PACKED_UP_TO);
+  const closed = isPacked ? withoutSmallOnes(head.segments) : head.segments.slice(0, isOpen ? -1 : undefined);
   let table = isOpen ? await connection.openTable(last.name) : undefined;
   const segment: Segment = {
     name: isOpen ? last.name : nextSegmentName(await connection.tableNames()),
@@ -34,6 +36,7 @@ export async function writeFeed(
     // A write that was cut off may have left rows after the head.
     rows: (await table?.countRows()) ?? 0,
     characters: isOpen ? last.characters : 0,
+    isPacked,
   };
   const written: Head = { ...head, segments: [...closed, segment] };
   for (let isDone = false; !isDone; ) {
