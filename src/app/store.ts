@@ -1,4 +1,4 @@
-import { type Database, emptyLog, transaction } from '../archive/database.ts';
+import { type Database, transaction } from '../archive/database.ts';
 import type { SessionRow } from '../archive/schema.ts';
 import { createSession, findSession } from '../archive/sessions.ts';
 import { createSpace, findSpace } from '../archive/spaces.ts';
@@ -50,12 +50,4 @@ export async function masked<Value>({ settings }: Store, value: Value): Promise<
 export async function waitUntilSearchable({ db, index }: Store, space: string): Promise<void> {
   const spaceKey = findSpace(db, space);
   if (spaceKey) await index.settled(spaceKey);
-}
-
-/** Takes what was deleted out of the index. With `erase`, this resolves when no file holds its text any more. */
-export async function afterDelete({ db, index }: Store, spaceKey: number, erase: boolean): Promise<void> {
-  index.wake(spaceKey);
-  if (!erase) return;
-  await index.erase(spaceKey);
-  emptyLog(db);
 }

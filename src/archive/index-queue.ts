@@ -41,10 +41,6 @@ function enqueueWhere(db: Database, stage: IndexStage, stale: boolean, condition
     where ${and(condition, isNull(entries.supersededAt))}`);
 }
 
-export function enqueueSession(db: Database, sessionKey: number): void {
-  for (const stage of indexStages) enqueueWhere(db, stage, true, eq(sessions.key, sessionKey));
-}
-
 /** For an index that is empty. */
 export function enqueueSpace(db: Database, spaceKey: number, stage: IndexStage): void {
   enqueueWhere(db, stage, false, eq(sessions.spaceKey, spaceKey));

@@ -9,6 +9,7 @@ export type {
 } from '../app/schemas/checkpoints.ts';
 export type { ContextInput, ContextStatus } from '../app/schemas/context.ts';
 export type { Fact, FactChanges, FactCorrection, FactInput } from '../app/schemas/facts.ts';
+export type { Deletion, DeletionList, ForgetInput, ForgetResult } from '../app/schemas/forget.ts';
 export type { ImportResult } from '../app/schemas/imports.ts';
 export type { Key, KeyInput, KeyList, NewKey } from '../app/schemas/keys.ts';
 export type { OverlapInput, OverlapResult } from '../app/schemas/overlap.ts';

@@ -13,7 +13,7 @@ export async function storeImport(
 ): Promise<ImportResult> {
   const { db, index } = store;
   let spaceKey: number | undefined;
-  const writer = new ImportWriter(db, () => (spaceKey ??= spaceForWriting(store, space)), options);
+  const writer = new ImportWriter(db, () => (spaceKey ??= spaceForWriting(store, space)), { ...options, space });
   for (let steps = await nextBatch(); steps; ) {
     // The worker reads on while this batch is stored.
     const next = nextBatch();

@@ -1,7 +1,7 @@
-import { createInterface } from 'node:readline/promises';
 import { messageOf, Problem } from '../../../support/problem.ts';
 import type { AgentFlags } from '../../service/agent-flags.ts';
 import { commandLine } from '../../terminal/command-line.ts';
+import { confirm } from '../../terminal/confirm.ts';
 import { fail, tell } from '../../terminal/output.ts';
 import { type Agent, knownAgents } from './agents.ts';
 import { type Change, planChange, writeChange } from './config-file.ts';
@@ -37,15 +37,6 @@ function withChanges(agent: Agent, use: (changes: Change[]) => void): void {
   }
 }
 
-async function isConfirmed(): Promise<boolean> {
-  if (!process.stdin.isTTY) throw new Problem(400, 'Nothing was changed: there is no terminal to ask in. Add --yes.');
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
-  const answer = await Promise.race([terminal.question('Make this change? [y/N] ').catch(() => ''), closed]);
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
-}
-
 export async function setup(names: string[], flags: SetupFlags): Promise<void> {
   const pending: Agent[] = [];
   for (const agent of choose(knownAgents(flags.undo ? undefined : launchesFor(flags), flags), names)) {
@@ -56,7 +47,7 @@ export async function setup(names: string[], flags: SetupFlags): Promise<void> {
     });
   }
   if (pending.length === 0) return;
-  if (flags.dryRun || !(flags.yes || (await isConfirmed()))) return tell('Nothing was changed.');
+  if (flags.dryRun || !(flags.yes || (await confirm('Make this change?')))) return tell('Nothing was changed.');
   for (const agent of pending) {
     // Planned anew: a running agent may have written to its files while the question was open.
     withChanges(agent, (changes) => {
