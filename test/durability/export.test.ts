@@ -142,3 +142,15 @@ test('an export can be limited to a session or a project', async () => {
   expect(await newSpace().importFile(garden)).toEqual({ sessions: 1, messages: 24, summaries: 1, warnings: [] });
   expect((await service.call('GET', `${source.space}/export?project=nowhere`)).status).toBe(404);
 });
+
+test('an export does not bring back what was deleted since, nor what was made from it', async () => {
+  const copy = newSpace();
+  await copy.importFile(file);
+  await copy.deleteSession('garden');
+  expect((await service.call('DELETE', `${copy.space}/sessions/trip/messages/m1`)).status).toBeLessThan(300);
+  const before = await exported(copy);
+  const warning = expect.stringContaining('stays out');
+  expect(await copy.importFile(file)).toEqual({ ...NOTHING, warnings: [warning, warning] });
+  expect(await exported(copy)).toBe(before);
+  expect(before).not.toMatch(/lower berth|greenhouse/);
+});

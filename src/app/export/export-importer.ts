@@ -7,6 +7,7 @@ import type { CustomModel } from '../../context/models/custom-model.ts';
 import { Problem } from '../../support/problem.ts';
 import type { ExclusionTest } from '../import/exclusions.ts';
 import type { ImportResult } from '../schemas/imports.ts';
+import { ExportFilter } from './export-filter.ts';
 import { importCheckpoint, importContext, importFact, importRolling } from './import-derived.ts';
 import type { ExportStep } from './read-export.ts';
 import type { ExportRecord, RecordOf } from './records.ts';
@@ -14,6 +15,7 @@ import { SessionImporter } from './session-importer.ts';
 
 export interface ExportImporterOptions {
   db: Database;
+  space: () => string;
   spaceKey: () => number;
   isExcluded: ExclusionTest;
   /** What is new is counted here. */
@@ -24,11 +26,12 @@ export interface ExportImporterOptions {
 /** Stores the lines of an export. Call it in a transaction. */
 export class ExportImporter {
   readonly #options: ExportImporterOptions;
-  readonly #leftOut = new Set<string | undefined>();
+  readonly #filter: ExportFilter;
   #open?: SessionImporter;
 
   constructor(options: ExportImporterOptions) {
     this.#options = options;
+    this.#filter = new ExportFilter(options.db, options.isExcluded);
   }
 
   /** The session that the next line is likely to add to. */
@@ -36,22 +39,18 @@ export class ExportImporter {
     return this.#open?.session;
   }
 
-  write({ record, place }: ExportStep): void {
-    try {
-      if (!this.#isLeftOut(record)) this.#apply(record);
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      this.#options.warn(`${place} was skipped: ${error.message}`);
-    }
+  startBatch(): void {
+    this.#filter.startBatch();
   }
 
-  #isLeftOut(record: ExportRecord): boolean {
-    const sources = record.type === 'fact' ? [record, ...record.versions] : [record];
-    if (sources.some((source) => 'sessionId' in source && this.#leftOut.has(source.sessionId))) return true;
-    const { project, origin = '' } = record as Partial<RecordOf<'session'>>;
-    if (!(project || origin) || !this.#options.isExcluded({ project }, origin)) return false;
-    if (record.type === 'session') this.#leftOut.add(record.id);
-    throw new Problem(422, 'its project is excluded');
+  write({ record, place }: ExportStep): void {
+    try {
+      const admitted = this.#filter.admit(this.#options.space(), record);
+      if (admitted) this.#apply(admitted);
+    } catch (error) {
+      if (!(error instanceof Problem) || error.status !== 422) throw error;
+      this.#options.warn(`${place} was skipped: ${error.message}`);
+    }
   }
 
   #apply(record: ExportRecord): void {

@@ -64,7 +64,12 @@ export class ImportWriter {
     this.#spaceKey = spaceKey;
     this.#options = options;
     const warn = (message: string): void => this.#warn(message);
-    this.#exported = new ExportImporter({ ...options, db, spaceKey, result: this.#result, warn });
+    const space = (): string => this.#space();
+    const liveKey = (): number => {
+      this.#existing(spaceName(db, spaceKey()));
+      return spaceKey();
+    };
+    this.#exported = new ExportImporter({ ...options, db, space, spaceKey: liveKey, result: this.#result, warn });
   }
 
   write(steps: ImportStep[]): void {
@@ -73,6 +78,7 @@ export class ImportWriter {
       throw new Problem(409, `Session "${writing.id}" was deleted while it was being imported.`);
     }
     // A delete may have come between two batches.
+    this.#exported.startBatch();
     if (this.#open?.id) this.#open.forgotten = forgottenIn(this.#db, this.#space(), this.#open.id);
     transaction(this.#db, () => {
       let messages: EncodedMessage[] = [];

@@ -1,0 +1,89 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { createClient } from 'threadkeep/client';
+import { createContext } from 'threadkeep/context';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { openPromise } from 'yauzl';
+import { restore } from '../../src/app/maintenance/restore.ts';
+import { scratchFolder, sharedService, startTestService } from '../support/service.ts';
+import { fill, history, questions, readBack } from './every-feature.js';
+import { publicNames } from './public-names.js';
+
+const versions = join(import.meta.dirname, 'versions');
+const service = sharedService({ entailer: 'none' });
+
+async function expectAnswers(client) {
+  await client.resumeIndexing({ wait: true });
+  for (const [query, text] of Object.entries(questions)) {
+    expect((await client.recall({ query, limit: 3 })).hits.map((hit) => hit.text).join()).toContain(text);
+  }
+}
+
+test('a program of the first version still runs', async () => {
+  const client = createClient({ url: service.url, space: 'program' });
+  await fill(client);
+  await expectAnswers(client);
+  const context = createContext({ format: 'openai', contextWindow: 1500 });
+  const { messages, compaction } = await context.prepare({ messages: history });
+  expect(messages.length).toBeLessThan(history.length);
+  expect(compaction.summary).toContain('greenhouse');
+});
+
+describe.each(readdirSync(versions))('version %s', (version) => {
+  const root = scratchFolder();
+  let frozen: { answers: object; secret: string };
+  beforeAll(async () => {
+    const zip = await openPromise(join(versions, version, 'memory.zip'), { autoClose: false });
+    for await (const entry of zip.eachEntry()) {
+      mkdirSync(dirname(join(root, entry.fileName)), { recursive: true });
+      writeFileSync(join(root, entry.fileName), await buffer(await zip.openReadStreamPromise(entry)));
+    }
+    zip.close();
+    frozen = JSON.parse(readFileSync(join(root, 'answers.json'), 'utf8'));
+  });
+
+  async function expectWhole(client) {
+    // Later versions may add fields.
+    expect(await readBack(client)).toMatchObject(frozen.answers);
+    await expectAnswers(client);
+    const next = await client.prepareContext('garden', { format: 'openai', messages: history, contextWindow: 8000 });
+    expect(next.compaction.summary).toContain('Never move the fig tree.');
+    expect(await client.doctor({ dryRun: true })).toEqual({ healthy: true, faults: [] });
+  }
+
+  async function expectFolder(data: string, apiKey?: string) {
+    const opened = await startTestService({ data, entailer: 'none' });
+    try {
+      const client = createClient({ url: opened.url, apiKey });
+      expect((await client.getSummaryAudit('trip', 's1')).claims).not.toEqual([]);
+      expect(await client.getRollingSummaries('rolled')).toMatchObject({ everyTurns: 2, summaries: 1 });
+      await expectWhole(client);
+    } finally {
+      await opened.close();
+    }
+  }
+
+  test('its data folder opens, with its key', () => expectFolder(join(root, 'data'), frozen.secret));
+
+  test('its backup restores', async () => {
+    await restore(join(root, 'backup.gz'), join(root, 'restored'));
+    await expectFolder(join(root, 'restored'));
+  });
+
+  test('its export imports', async () => {
+    const client = createClient({ url: service.url, space: version });
+    expect((await client.importFile(readFileSync(join(root, 'export.jsonl')))).warnings).toEqual([]);
+    await expectWhole(client);
+  });
+
+  test('every export, operation, field, command and flag is still there', { timeout: 300_000 }, async () => {
+    const now = await publicNames(service.url);
+    const lines = readFileSync(join(versions, version, 'names.txt'), 'utf8')
+      .trimEnd()
+      .split(/\r?\n/);
+    for (const [group, ...names] of lines.map((line) => line.split('\t'))) {
+      expect(now[group], group).toEqual(expect.arrayContaining(names));
+    }
+  });
+});
