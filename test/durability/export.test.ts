@@ -118,6 +118,12 @@ test('a byte order mark, CRLF and blank lines change nothing', async () => {
   expect(await exported(copy)).toBe(file);
 });
 
+test('an export that was made into a JSON list is not taken for one conversation', async () => {
+  for (const indent of [0, 2]) {
+    await expect(newSpace().importFile(JSON.stringify(recordsOf(file), null, indent))).rejects.toThrow(/reformatted/);
+  }
+});
+
 test('an export of a newer version is refused, and nothing of it is stored', async () => {
   const copy = newSpace();
   await expect(copy.importFile(file.replace('"version":1', '"version":2'))).rejects.toThrow(/newer Threadkeep/);
@@ -147,7 +153,7 @@ test('an export does not bring back what was deleted since, nor what was made fr
   const copy = newSpace();
   await copy.importFile(file);
   await copy.deleteSession('garden');
-  expect((await service.call('DELETE', `${copy.space}/sessions/trip/messages/m1`)).status).toBeLessThan(300);
+  await copy.forget({ sessionId: 'trip', messageId: 'm1' });
   const before = await exported(copy);
   const warning = expect.stringContaining('stays out');
   expect(await copy.importFile(file)).toEqual({ ...NOTHING, warnings: [warning, warning] });

@@ -16,6 +16,9 @@ const SESSION_LINE = /^\{"type":"session","id":"[^"]*","source":"[a-z-]+",.*"upd
 export async function isExport(file: TranscriptFile): Promise<boolean> {
   const head = (await readHead(forSurvey(file), HEAD_BYTES)).toString();
   const [first = '', ...rest] = head.trimStart().split(/\n\s*/);
+  if (!HEADER.test(first) && HEADER.test(head.replace(/^[\s[]+/, ''))) {
+    throw new Problem(422, 'This export was reformatted. It needs one JSON object on each line, as it was written.');
+  }
   // A note may show an export's lines in a code block.
   if (/^(?:```|~~~)/.test(first)) return false;
   const prose = rest.findIndex((line) => !line.startsWith('{'));
