@@ -98,7 +98,7 @@ export async function readBack(client) {
 
 export const questions = {
   'Which day does it leave? Saturday?': 'It leaves on Saturday.',
-  'removing limescale from the water boiler': 'The kettle needs descaling monthly.',
+  'removing limescale from a teapot': 'The kettle needs descaling monthly.',
   'where do receipts go': 'Receipts go to the blue folder.',
   NJ469: 'NJ469',
 };
