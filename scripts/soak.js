@@ -55,6 +55,8 @@ async function workAndKill(service, client) {
   const firstReply = new Promise((resolve) => (replied = resolve));
   const working = Promise.all(
     kinds.map(async (kind) => {
+      // Or the others would pile up work for as long as that reply takes.
+      if (waitsForReply && kind !== first) await firstReply;
       try {
         while (!isKilled) {
           open.add(kind);
