@@ -84,7 +84,7 @@ describe('with keys', () => {
   test('in its own space it reaches all but what names the server’s files', async () => {
     const reached = new Set((await allowed(keys.spare, 'spare')).map(({ operationId }) => operationId));
     const closed = operations.filter(({ path, operationId }) => path.includes('{space}') && !reached.has(operationId));
-    expect(closed.map(({ operationId }) => operationId)).toEqual(['getSyncStatus']);
+    expect(closed.map(({ operationId }) => operationId).sort()).toEqual(['exportSpace', 'getSyncStatus']);
     expect(needOf('GET /v1/spaces/:space/unheard-of')).toBe('everything');
   });
 

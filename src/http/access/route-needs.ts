@@ -12,7 +12,7 @@ const READS = [
   ...under('GET', '/v1', ['/status', '/history-tools', '/memory-prompt']),
   ...under('GET', SPACE, ['/status', '/sessions', '/audits', '/models', '/models/:id', '/dashboard/summaries']),
   ...under('GET', SPACE, ['/facts', '/facts/:factId', '/checkpoints', '/checkpoints/:name']),
-  ...under('GET', SPACE, ['/checkpoints/:name/history', '/deletions', '/export', '/mcp']),
+  ...under('GET', SPACE, ['/checkpoints/:name/history', '/deletions', '/mcp']),
   ...under('GET', SESSION, ['', '/context', '/audit', '/rolling-summaries', '/dashboard/outline', '/dashboard/tokens']),
   ...under('GET', `${SESSION}/summaries/:summaryId`, ['', '/messages', '/audit']),
   ...under('GET', `${SESSION}/memory-blocks`, ['', '/:messageId/changes']),
@@ -45,7 +45,10 @@ const needs = new Map<string, Need>([
   ['GET /metrics', 'overview'],
 ]);
 
-/** `route` is a method and a pattern. One that is not listed here is closed to every limited key. */
+/**
+ * `route` is a method and a pattern. One that is not listed here is closed to every limited key.
+ * An export and the sync status are left out on purpose: they name the server's watched files.
+ */
 export function needOf(route: string): Need {
   return needs.get(route) ?? (route.startsWith('GET /dashboard/') ? 'nothing' : 'everything');
 }
