@@ -1,9 +1,13 @@
 import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { every } from 'hono/combine';
+import { z } from 'zod';
 import { limits } from '../app/limits.ts';
 import { messageOf, Problem } from '../support/problem.ts';
 import { checkJsonShape } from './check-json-shape.ts';
+import { invalidRequest } from './problems.ts';
+
+const LARGE_BODY = 50_000;
 
 function refuseSize(): never {
   throw new Problem(413, `A JSON body may hold ${limits.jsonBodyBytes / 2 ** 20} MB. Append in parts, or use imports.`);
@@ -34,20 +38,33 @@ const checkType: MiddlewareHandler = async (c, next) => {
   await next();
 };
 
-const checkSyntax: MiddlewareHandler = async (c, next) => {
-  await c.req.json().catch((error) => {
-    throw new Problem(400, `The body is not valid JSON: ${messageOf(error)}`);
-  });
-  await next();
-};
+/** Validation collects every fault, and a large body can hold enough of them to exhaust the stack or the heap. */
+function refuseAtFirstFault(schema: z.ZodType, body: unknown): void {
+  try {
+    schema.parse(body, { abortEarly: true });
+  } catch (error) {
+    if (error instanceof z.ZodError) throw invalidRequest(error);
+    // Some kinds of fault do not stop it.
+    throw error instanceof RangeError ? new Problem(422, 'Too many items are invalid. Send one, to see why.') : error;
+  }
+}
 
 /** Runs before validation on every route that takes JSON. */
-export const jsonBodyChecks: MiddlewareHandler[] = [checkType, limitSize, limitShape, checkSyntax];
+export function jsonBodyChecks(schema?: z.ZodType): MiddlewareHandler[] {
+  const checkContent: MiddlewareHandler = async (c, next) => {
+    const body: unknown = await c.req.json().catch((error) => {
+      throw new Problem(400, `The body is not valid JSON: ${messageOf(error)}`);
+    });
+    if (schema && (await c.req.text()).length > LARGE_BODY) refuseAtFirstFault(schema, body);
+    await next();
+  };
+  return [checkType, limitSize, limitShape, checkContent];
+}
 
 /** For a route that parses the body itself, from `c.req.text()`. */
 export const limitJson: MiddlewareHandler = every(limitSize, limitShape);
 
-const checkGivenBody = every(...jsonBodyChecks);
+const checkGivenBody = every(...jsonBodyChecks());
 
 /** For a route whose body may be left out. */
 export const optionalJsonBody: MiddlewareHandler = (c, next) => {

@@ -29,7 +29,7 @@ export function takes<Schema extends z.ZodType, Request extends object>(
   request: Request,
 ): { middleware: MiddlewareHandler[]; request: Request & { body: Json<Schema> & { required: true } } } {
   const body = { required: true as const, content: { 'application/json': { schema } } };
-  return { middleware: jsonBodyChecks, request: { ...request, body } };
+  return { middleware: jsonBodyChecks(schema), request: { ...request, body } };
 }
 
 /** The same for a body that may be left out. */

@@ -30,6 +30,11 @@ test.each([
   }
 });
 
+test.each(['{}', '{"role":"user"}'])('a body with countless faults is refused: %s', async (message) => {
+  const body = `{"messages":[${Array(190_000).fill(message)}]}`;
+  expect((await service.call('PUT', 's/sessions/a', body, json)).status).toBe(422);
+});
+
 test('only brackets outside strings count as nesting', () => {
   const text = fc.string({ unit: fc.constantFrom('"', '\\', '[', ']', '{', ',') });
   const property = fc.property(text, fc.integer({ min: 198, max: 203 }), (filler, depth) => {

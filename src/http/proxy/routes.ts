@@ -69,7 +69,7 @@ function providerRoutes(app: App, gate: Gate, provider: Provider, prefix: string
     if (isLimited(grant)) c.set('concealPaths', conceal);
     await next();
   });
-  routes.on('POST', [provider.chatPath], ...jsonBodyChecks);
+  routes.on('POST', [provider.chatPath], ...jsonBodyChecks());
   routes.post(provider.chatPath, async (c) => {
     const exchange = exchangeOf(c);
     const json = await c.req.text();
