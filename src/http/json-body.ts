@@ -8,6 +8,8 @@ import { checkJsonShape } from './check-json-shape.ts';
 import { invalidRequest } from './problems.ts';
 
 const LARGE_BODY = 50_000;
+/** What `z.validate` does, which does not say what the fault is. */
+const STOP_EARLY: z.core.ParseContextInternal = { abortEarly: true };
 
 function refuseSize(): never {
   throw new Problem(413, `A JSON body may hold ${limits.jsonBodyBytes / 2 ** 20} MB. Append in parts, or use imports.`);
@@ -41,7 +43,7 @@ const checkType: MiddlewareHandler = async (c, next) => {
 /** Validation collects every fault, and a large body can hold enough of them to exhaust the stack or the heap. */
 function refuseAtFirstFault(schema: z.ZodType, body: unknown): void {
   try {
-    schema.parse(body, { abortEarly: true });
+    schema.parse(body, STOP_EARLY);
   } catch (error) {
     if (error instanceof z.ZodError) throw invalidRequest(error);
     // Some kinds of fault do not stop it.
