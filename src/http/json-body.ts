@@ -9,7 +9,7 @@ import { invalidRequest } from './problems.ts';
 
 const LARGE_BODY = 50_000;
 /** What `z.validate` does, which does not say what the fault is. */
-const STOP_EARLY: z.core.ParseContextInternal = { abortEarly: true };
+const STOP_EARLY: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
 
 function refuseSize(): never {
   throw new Problem(413, `A JSON body may hold ${limits.jsonBodyBytes / 2 ** 20} MB. Append in parts, or use imports.`);
