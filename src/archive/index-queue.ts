@@ -51,7 +51,7 @@ export function claimBatch(
   db: Database,
   spaceKey: number,
   stage: IndexStage,
-  limit: { entries: number; bytes: number },
+  limit: { entries: number; bytes: number; sequence?: number },
 ): IndexBatch {
   const tasks = db
     .select({
@@ -62,7 +62,8 @@ export function claimBatch(
     })
     .from(indexTasks)
     .leftJoin(entries, eq(entries.key, indexTasks.entryKey))
-    .where(ofLane(spaceKey, stage))
+    // The plus keeps SQLite on the index that gives the order.
+    .where(and(ofLane(spaceKey, stage), sql`+${indexTasks.sequence} <= ${limit.sequence ?? Number.MAX_SAFE_INTEGER}`))
     .orderBy(desc(indexTasks.createdAt), desc(indexTasks.sequence))
     .limit(limit.entries)
     .all();

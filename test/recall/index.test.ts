@@ -1,5 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from '@lancedb/lancedb';
 import { expect, test } from 'vitest';
 import { scratchFolder, startTestService, user } from '../support/service.ts';
@@ -64,4 +65,23 @@ test('a manifest that cannot be used is refused with its fault', async () => {
   writeFileSync(model, JSON.stringify({ task: 'embedding', hubId: '../up', weights: 'model.bin' }));
   await expect(startTestService({ model })).rejects.toThrow(/owner\/name[\s\S]*\.onnx or \.safetensors/);
   await expect(startTestService({ model: 'ms-marco-minilm-l6-v2' })).rejects.toThrow('is no embedding model');
+});
+
+test('a wait ends although newer writes keep the queue full', async () => {
+  const service = await startTestService();
+  const text = 'The harbour crane lifted another crate of oranges onto the night train. '.repeat(8);
+  const batch = (round) => Array.from({ length: 250 }, (_, index) => user(`${round} ${index} ${text}`));
+  await service.call('PUT', 's/sessions/flood-0', { messages: batch(0) });
+  const old = user('My puppy keeps chewing the sofa.', { createdAt: '2001-01-01T00:00:00Z' });
+  let hasEnded = false;
+  const waiting = service.call('PUT', 's/sessions/old?wait=true', { messages: [old] }).finally(() => (hasEnded = true));
+  const backlog = async () => (await service.call('GET', 's/status')).body.backlog.vectors;
+  await expect.poll(async () => (await service.call('GET', 's/sessions/old')).status).toBe(200);
+  for (let round = 1; !hasEnded; round++) {
+    if ((await backlog()) < 1000) await service.call('PUT', `s/sessions/flood-${round}`, { messages: batch(round) });
+    else await sleep(50);
+  }
+  expect((await waiting).status).toBe(200);
+  expect(await backlog()).toBeGreaterThan(0);
+  await service.close();
 });

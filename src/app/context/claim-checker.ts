@@ -1,7 +1,7 @@
 import { checkClaims } from '../../audit/claims/check-claims.ts';
 import type { AuditTools, CheckedClaims } from '../../audit/types.ts';
 import type { Checker, ClaimCheck } from '../../context/summary/types.ts';
-import { messageOf } from '../../support/problem.ts';
+import { loggableError } from '../../support/loggable-error.ts';
 import { untilAborted } from '../../support/until-aborted.ts';
 import type { App } from '../app.ts';
 import { auditTools } from '../audit/audit-tools.ts';
@@ -41,9 +41,8 @@ export function claimChecker(app: App, seconds: number): Checker | undefined {
           return present(await untilAborted(checkClaims(originals, text, tools), inTime), true, Date.now() < lastCall);
         } catch (error) {
           signal.throwIfAborted();
-          app.log.warn(
-            `A summary is checked without models. ${cutOff.aborted ? 'They were not ready in time.' : messageOf(error)}`,
-          );
+          const cause = cutOff.aborted ? { late: true } : { error: loggableError(error) };
+          app.log.warn(cause, 'A summary is checked without models.');
         }
       }
       return present(await checkClaims(originals, text, { signal }), false, false);

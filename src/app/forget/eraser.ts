@@ -1,4 +1,5 @@
 import { completeErasures, pendingErasures, rewriteArchive } from '../../archive/forget/erasures.ts';
+import { loggableError } from '../../support/loggable-error.ts';
 import { messageOf, Problem } from '../../support/problem.ts';
 import { takeTurns } from '../../support/take-turns.ts';
 import type { App } from '../app.ts';
@@ -38,7 +39,7 @@ class Eraser {
     } catch (error) {
       // Once the service has stopped, it is for the next start.
       if (db.$client.open) {
-        log.warn(`Erasing will be retried. ${messageOf(error)}`);
+        log.warn({ error: loggableError(error) }, 'Erasing will be retried.');
         this.schedule(DELAY_MS.retry);
       }
       throw error;

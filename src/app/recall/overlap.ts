@@ -18,6 +18,7 @@ export async function overlap(app: App, space: string, request: OverlapInput): P
     excludedSessionKey: excludeSessionId ? findSession(db, spaceKey, excludeSessionId)?.key : undefined,
   });
   const { repeats, warnings } = await findRepeats(text, earlier, embedder);
+  warnings.push(...app.index.warnings(spaceKey));
 
   const hits = new Map<number, OverlapResult['hits'][number]>();
   const paragraphs = new Map<number, OverlapResult['paragraphs'][number]>();

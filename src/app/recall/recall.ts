@@ -21,6 +21,7 @@ export async function recall(app: App, space: string, request: RecallRequest): P
         search(app.db, app.index, { spaceKey, query, filter, limit, matchMeaning, rerank, explain }),
       )
     : [];
+  for (const warning of app.index.warnings(spaceKey)) warnings.add(warning);
   const { time } = query;
   const result: RecallResult = {
     hits: presentHits(app.db, found, neighbors).filter(({ score }) => score >= minScore),

@@ -1,6 +1,7 @@
 import { setImmediate as nextTick } from 'node:timers/promises';
 import type { Database } from '../../archive/database.ts';
 import { findRollingSession, rollingSessionKeys, watchRollingSessions } from '../../archive/session-memory/rolling.ts';
+import { loggableError } from '../../support/loggable-error.ts';
 import { messageOf } from '../../support/problem.ts';
 import type { App } from '../app.ts';
 import { rollOnce } from './roll-once.ts';
@@ -104,6 +105,6 @@ export class RollingSummaries {
     const delay = Math.min(RETRY.firstMs * 4 ** (count - 1), RETRY.mostMs);
     const timer = setTimeout(() => this.wake(sessionKey), delay).unref();
     this.#failures.set(sessionKey, { message: messageOf(error), count, timer });
-    this.#app().log.warn(`A rolling summary will be retried. ${messageOf(error)}`);
+    this.#app().log.warn({ error: loggableError(error) }, 'A rolling summary will be retried.');
   }
 }

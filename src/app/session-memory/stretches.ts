@@ -24,7 +24,7 @@ export interface Stretch {
 
 /** An edit gives a message a new key. */
 export function summaryIdOf(heads: LiveHead[]): string {
-  return `rolling-${hashJson(heads.map(({ key }) => key)).slice(0, 16)}`;
+  return `rolling-${hashJson(heads.map(({ id, hash }) => [id, hash])).slice(0, 16)}`;
 }
 
 /** Retires the rolling summaries whose messages have changed, and gives what the others leave uncovered. */

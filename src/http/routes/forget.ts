@@ -44,7 +44,7 @@ const lift = createRoute({
 
 export function addForgetRoutes(router: OpenAPIHono, app: App): void {
   // An earlier run may have ended between a delete and its erasure.
-  if (!app.settings.readOnly) eraserOf(app).schedule();
+  if (!app.settings.readOnlyNode) eraserOf(app).schedule();
   router.openapi(create, async (c) => {
     const { wait = false } = c.req.valid('query');
     return c.json(await forget(app, c.req.valid('param').space, c.req.valid('json'), wait), 200);

@@ -43,9 +43,11 @@ export class IndexLane {
   /** Erasures that have not begun, which later callers can share. */
   readonly #toErase = new Map<number, Promise<void>>();
   readonly #toClean = new Set<TableKeeper>();
+  readonly #servedWaiters = new Set<number>();
   #running?: Promise<void>;
   #holds = 0;
-  #waiters = 0;
+  /** Each caller of `settled`, and the last task that it waits for. */
+  readonly #waiters = new Set<{ spaceKey: number; last: number }>();
 
   constructor(options: LaneOptions) {
     this.#options = options;
@@ -80,7 +82,7 @@ export class IndexLane {
     const { db, stage, keeperOf } = this.#options;
     const keeper = keeperOf(spaceKey);
     const last = Math.max(edgeTask(db, spaceKey, stage, 'last') ?? 0, keeper.unseen?.lastSequence ?? 0);
-    await this.#until(spaceKey, () => this.#firstUnseen(keeper) > Math.max(last, keeper.rebuildUntil));
+    await this.#until({ spaceKey, last }, () => this.#firstUnseen(keeper) > Math.max(last, keeper.rebuildUntil));
   }
 
   /** Resolves when no file of the space's table holds anything that was deleted before this call. */
@@ -123,18 +125,18 @@ export class IndexLane {
     });
   }
 
-  async #until(spaceKey: number, isDone: () => boolean): Promise<void> {
-    this.#waiters++;
+  async #until(waiter: { spaceKey: number; last: number }, isDone: () => boolean): Promise<void> {
+    this.#waiters.add(waiter);
     try {
       while (!isDone()) {
         if (this.#stopping.signal.aborted) throw new Problem(503, 'The write is stored, but the service is stopping.');
         if (this.error) throw new Problem(503, `The write is stored, but indexing is held up: ${this.error}`);
         const stepped = once(this.#events, 'step');
-        this.wake(spaceKey);
+        this.wake(waiter.spaceKey);
         await stepped;
       }
     } finally {
-      this.#waiters--;
+      this.#waiters.delete(waiter);
     }
   }
 
@@ -160,7 +162,7 @@ export class IndexLane {
 
   async #step(): Promise<void> {
     const [waiting] = this.#waitingSpaces;
-    const isHeld = this.#holds > 0 && this.#waiters === 0;
+    const isHeld = this.#holds > 0 && this.#waiters.size === 0;
     if (waiting !== undefined && !isHeld) return this.#work(waiting);
     const timer =
       this.#toClean.size > 0 ? setTimeout(() => this.#events.emit('wake', 'idle'), CLEAN_UP_AFTER_IDLE_MS) : undefined;
@@ -174,6 +176,15 @@ export class IndexLane {
     }
   }
 
+  /** The newest go first, so steady writing could pass a waiter for ever. Every other batch is therefore the waiters'. */
+  #lastToClaim(spaceKey: number): number | undefined {
+    if (this.#servedWaiters.delete(spaceKey)) return undefined;
+    const first = edgeTask(this.#options.db, spaceKey, this.#options.stage, 'first') ?? Infinity;
+    const unserved = [...this.#waiters].filter((waiter) => waiter.spaceKey === spaceKey && waiter.last >= first);
+    if (unserved.length > 0) this.#servedWaiters.add(spaceKey);
+    return unserved[0]?.last;
+  }
+
   async #work(spaceKey: number): Promise<void> {
     const { db, stage, keeperOf, searches, giveWay, onDrained } = this.#options;
     const keeper = keeperOf(spaceKey);
@@ -185,7 +196,10 @@ export class IndexLane {
       await giveWay?.(spaceKey);
       await searches.giveWay();
       await this.#change(keeper, async () => {
-        const batch = claimBatch(db, spaceKey, stage, BATCH_LIMITS[stage]);
+        const batch = claimBatch(db, spaceKey, stage, {
+          ...BATCH_LIMITS[stage],
+          sequence: this.#lastToClaim(spaceKey),
+        });
         // The space may have been dropped meanwhile.
         if (batch.sequences.length === 0) return;
         await keeper.write(batch, () => searches.giveWay());

@@ -37,5 +37,6 @@ export function connectIndex(
   storageOptions?: Record<string, string>,
 ): Promise<Connection> {
   const session = new Session(BigInt(cacheMegabytes * 2 ** 20), BigInt(32 * 2 ** 20));
-  return connect(location, { storageOptions }, session);
+  // LanceDB ignores a session that is given as the third argument.
+  return connect(location, { storageOptions, session });
 }
