@@ -46,12 +46,21 @@ export function sharedService(overrides = {}) {
   return shared;
 }
 
+/** Undefined for a file that is gone since it was listed, as the index's temporary ones may be. */
+function bytesOf(path: string) {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (error.code !== 'ENOENT') throw error;
+  }
+}
+
 /** The files under a folder whose bytes hold the text. */
 export function filesHolding(folder: string, text: string) {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile() && entry.name !== 'threadkeep.lock')
     .map((entry) => join(entry.parentPath, entry.name))
-    .filter((path) => readFileSync(path).includes(text));
+    .filter((path) => bytesOf(path)?.includes(text));
 }
 
 export const user = (content: unknown, more = {}) => ({ role: 'user', content, ...more });
