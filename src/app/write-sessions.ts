@@ -2,7 +2,7 @@ import { transaction } from '../archive/database.ts';
 import { messageEncoder } from '../archive/encode-message.ts';
 import { entryVersions, isLive } from '../archive/entries.ts';
 import { staysOut } from '../archive/forget/stays-out.ts';
-import { findTombstones, forgottenBy } from '../archive/forget/tombstones.ts';
+import { type Forgotten, findTombstones, forgottenBy } from '../archive/forget/tombstones.ts';
 import { lastMessages } from '../archive/messages.ts';
 import type { EntryRow, SessionRow } from '../archive/schema.ts';
 import { SessionWriter } from '../archive/session-writer.ts';
@@ -53,6 +53,11 @@ function checkIds(messages: Message[]): void {
   }
 }
 
+/** A client that sends its whole session every turn must not undo the delete of a message. That of a session it may. */
+function deletedMessagesOf({ db }: Store, { space, id }: SessionAddress): Forgotten | undefined {
+  return forgottenBy(findTombstones(db, space, { id }).filter(({ isWhole }) => !isWhole));
+}
+
 /** Runs a write on a session, which it creates if need be, in one transaction. */
 async function writeSession<Result>(
   store: Store,
@@ -66,7 +71,8 @@ async function writeSession<Result>(
   const spaceKey = spaceForWriting(store, space);
   const result = transaction(db, () => {
     const session = sessionForWriting(store, spaceKey, id);
-    updateSession(db, session.key, details);
+    const isDeleted = details.title && deletedMessagesOf(store, { space, id })?.hasQuote(details.title);
+    updateSession(db, session.key, isDeleted ? { ...details, title: undefined } : details);
     return write(session, messages);
   });
   index.wake(spaceKey);
@@ -76,9 +82,7 @@ async function writeSession<Result>(
 export function putSession(store: Store, address: SessionAddress, input: SessionInput): Promise<void> {
   return writeSession(store, address, input, (session, messages) => {
     const writer = new SessionWriter(store.db, session, 'replace', Date.now());
-    // A client that sends its whole session every turn must not undo the delete of a message. That of a session it may.
-    const partial = findTombstones(store.db, address.space, { id: address.id }).filter(({ isWhole }) => !isWhole);
-    const forgotten = forgottenBy(partial);
+    const forgotten = deletedMessagesOf(store, address);
     writer.write(messages.map(messageEncoder()).filter(({ id }) => !staysOut(store.db, forgotten, session.key, id)));
     writer.finish();
   });

@@ -1,9 +1,9 @@
 import { staysOut } from '../../archive/forget/stays-out.ts';
-import { chatFamily, findTombstones, forgottenBy } from '../../archive/forget/tombstones.ts';
+import { chatFamily, findTombstones, forgottenBy, forgottenIn } from '../../archive/forget/tombstones.ts';
 import { findSession } from '../../archive/sessions.ts';
 import { findSpace } from '../../archive/spaces.ts';
 import type { Turn } from '../../context/history.ts';
-import type { Original } from '../../context/summary/types.ts';
+import type { Original, Pin } from '../../context/summary/types.ts';
 import type { SessionAddress, Store } from '../store.ts';
 
 /** A proxied chat before its first reply may be a new one that only opens alike. */
@@ -21,6 +21,12 @@ export function deletedInHistory({ db }: Store, { space, id }: SessionAddress, t
   const sessionKey = findSession(db, findSpace(db, space) ?? 0, id)?.key ?? 0;
   const ids = turns.flatMap(({ originals }) => originals.map((original) => original.id));
   return new Set(ids.filter((each) => staysOut(db, forgotten, sessionKey, each)));
+}
+
+/** A client that sends its pins with every call still has those that went with a message. */
+export function withoutDeletedPins({ db }: Store, { space, id }: SessionAddress, pins: Pin[]): Pin[] {
+  const forgotten = forgottenIn(db, space, id);
+  return pins.filter((pin) => !('text' in pin && forgotten?.hasQuote(pin.text)));
 }
 
 /** Empties the deleted messages in the lists that a summary is written from. They keep their places. */

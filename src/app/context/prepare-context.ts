@@ -12,7 +12,7 @@ import { masked, type SessionAddress } from '../store.ts';
 import { archiveHistory } from './archive-history.ts';
 import { compactionTools, saveCheckpoint } from './compaction-tools.ts';
 import { changeSpaceDefaults, loadRecord, saveRecord, settingsOf } from './context-record.ts';
-import { deletedInHistory, withoutDeleted } from './deleted-in-history.ts';
+import { deletedInHistory, withoutDeleted, withoutDeletedPins } from './deleted-in-history.ts';
 import { customModelsOf } from './models.ts';
 import { sentHistory } from './sent-history.ts';
 
@@ -36,7 +36,7 @@ export async function prepareContext(
     const hasDeleted = app.contexts.watchDeletions(address.space);
     const record = loadRecord(app, address);
     record.settings = mergeChanges(record.settings, input.settings);
-    if (input.pins) record.pins = await masked(app, input.pins);
+    if (input.pins) record.pins = withoutDeletedPins(app, address, await masked(app, input.pins));
     const isUnnamed = input.model === undefined && input.contextWindow === undefined;
     const model = isUnnamed ? record.last?.model : input.model;
     const history = await sentHistory({ ...input, model });

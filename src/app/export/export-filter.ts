@@ -1,6 +1,6 @@
 import type { Database } from '../../archive/database.ts';
 import { staysOut } from '../../archive/forget/stays-out.ts';
-import { type Forgotten, forgottenIn } from '../../archive/forget/tombstones.ts';
+import { type Forgotten, forgottenIn, forgottenItems, type Item } from '../../archive/forget/tombstones.ts';
 import { findSession } from '../../archive/sessions.ts';
 import { findSpace } from '../../archive/spaces.ts';
 import { Problem } from '../../support/problem.ts';
@@ -15,6 +15,11 @@ function sessionIdsOf(record: ExportRecord): (string | undefined)[] {
   return sources.map((source) => ('sessionId' in source ? source.sessionId : undefined));
 }
 
+function itemOf(record: ExportRecord): Item | undefined {
+  if (record.type === 'fact') return ['fact', record.id];
+  return record.type === 'checkpoint' ? ['checkpoint', record.name, Date.parse(record.createdAt)] : undefined;
+}
+
 /** Keeps excluded projects, and what was deleted from the space, out of an export's import. */
 export class ExportFilter {
   readonly #db: Database;
@@ -23,6 +28,7 @@ export class ExportFilter {
   /** Sessions that lack a deleted message. What was made from them may tell of it. */
   readonly #withGap = new Set<string | undefined>();
   #known?: { id: string; forgotten?: Forgotten };
+  #isForgotten?: (item: Item) => boolean;
 
   constructor(db: Database, isExcluded: ExclusionTest) {
     this.#db = db;
@@ -32,6 +38,7 @@ export class ExportFilter {
   /** A delete may have come between two batches. */
   startBatch(): void {
     this.#known = undefined;
+    this.#isForgotten = undefined;
   }
 
   /** The line as it may be stored. Of a session's lines that may not, the first throws the reason. */
@@ -43,6 +50,11 @@ export class ExportFilter {
     if ((project || origin) && this.#isExcluded({ project }, origin)) {
       if (record.type === 'session') this.#leftOut.add(record.id);
       throw new Problem(422, 'its project is excluded');
+    }
+    const item = itemOf(record);
+    if (item) {
+      this.#isForgotten ??= forgottenItems(this.#db, space);
+      if (this.#isForgotten(item)) throw new Problem(422, DELETED);
     }
     const [id] = ids;
     if (id && this.#known?.id !== id) this.#known = { id, forgotten: forgottenIn(this.#db, space, id) };

@@ -2,13 +2,13 @@ import { transaction } from '../../archive/database.ts';
 import type { EntryHead } from '../../archive/entries.ts';
 import { deleteSpaceRows } from '../../archive/forget/delete-rows.ts';
 import { addDeletion } from '../../archive/forget/deletions.ts';
-import { isMessage, messagesOf, type Plan, type SessionPlan } from '../../archive/forget/plan.ts';
+import { isMessage, itemsOf, messagesOf, type Plan, type SessionPlan } from '../../archive/forget/plan.ts';
 import { planDeletion } from '../../archive/forget/plan-deletion.ts';
-import { groupBy } from '../../archive/forget/take-messages.ts';
-import { addTombstone } from '../../archive/forget/tombstones.ts';
+import { addItemsTombstone, addTombstone } from '../../archive/forget/tombstones.ts';
 import { entryContent } from '../../archive/ranking-reads.ts';
 import { sessionsByKey } from '../../archive/sessions.ts';
 import { findSpace } from '../../archive/spaces.ts';
+import { groupBy } from '../../support/group-by.ts';
 import { Problem } from '../../support/problem.ts';
 import type { App } from '../app.ts';
 import type { ForgetInput, ForgetResult } from '../schemas/forget.ts';
@@ -68,6 +68,7 @@ export async function forget(app: App, space: string, input: ForgetInput, wait: 
         const summaryTexts = summaries.map(({ key }): string => JSON.parse(entryContent(db, key)));
         addTombstone(db, result.id, space, { ...part, messages: messagesOf(part), summaryTexts });
       }
+      addItemsTombstone(db, result.id, space, itemsOf(plan));
       carryOut(app, space, plan);
       if (kind === 'space') deleteSpaceRows(db, spaceKey, space);
     });

@@ -6,9 +6,11 @@ import { facts } from '../facts/schema.ts';
 import { inProject } from '../in-project.ts';
 import { entries } from '../schema.ts';
 import { matchingSessionKeys } from '../sessions.ts';
+import { completeSummaries } from './complete-summaries.ts';
 import { isMessage, Plan } from './plan.ts';
+import { takeCarriers } from './quotes.ts';
 import { takeDerived } from './take-derived.ts';
-import { completeSummaries, takeFacts } from './take-facts.ts';
+import { takeFacts } from './take-facts.ts';
 import { findCopies, takeMessages } from './take-messages.ts';
 
 /** Each field narrows it. With none, it is all that the space holds. */
@@ -62,6 +64,10 @@ export function planDeletion(db: Database, spaceKey: number, target: Target): { 
   const copies = findCopies(plan);
   if (target.copies) takeMessages(plan, copies);
   for (const part of plan.sessions.values()) takeDerived(plan, part);
+  const pins = [...plan.sessions].flatMap(([key, { pinTexts }]) =>
+    pinTexts.map((text) => ({ text, mayBeIn: ({ sessionKey }: EntryHead) => sessionKey === key })),
+  );
+  takeCarriers(plan, pins);
   completeSummaries(plan);
   takeFacts(plan);
   completeSummaries(plan);

@@ -1,7 +1,10 @@
 import { and, eq, getTableColumns, type SQL } from 'drizzle-orm';
-import type { Database } from '../database.ts';
+import { checkpoints } from '../checkpoints/schema.ts';
+import { type Database, inJson } from '../database.ts';
 import type { EntryHead } from '../entries.ts';
+import { facts } from '../facts/schema.ts';
 import { entries, type SessionRow, sessions } from '../schema.ts';
+import type { Item } from './tombstones.ts';
 
 /** What goes from one session. */
 export interface SessionPlan {
@@ -67,6 +70,24 @@ export class Plan {
   get entries(): EntryHead[] {
     return [...this.sessions.values()].flatMap((plan) => [...plan.entries.values()]);
   }
+}
+
+/** The facts and checkpoints that go. */
+export function itemsOf({ db, ...plan }: Plan): Item[] {
+  const ids = db
+    .select({ id: facts.id })
+    .from(facts)
+    .where(inJson(facts.key, [...plan.facts]))
+    .all();
+  const versions = db
+    .select({ name: checkpoints.name, createdAt: checkpoints.createdAt })
+    .from(checkpoints)
+    .where(inJson(checkpoints.key, [...plan.checkpoints]))
+    .all();
+  return [
+    ...ids.map(({ id }): Item => ['fact', id]),
+    ...versions.map(({ name, createdAt }): Item => ['checkpoint', name, createdAt]),
+  ];
 }
 
 export function isMessage({ position }: EntryHead): boolean {

@@ -2,32 +2,9 @@ import { and, eq, gte, isNotNull, isNull, or, sql } from 'drizzle-orm';
 import { checkpoints } from '../checkpoints/schema.ts';
 import { readContextRecord } from '../contexts.ts';
 import { type EntryHead, isLive } from '../entries.ts';
-import { entryContent } from '../ranking-reads.ts';
 import { entries } from '../schema.ts';
 import { isMessage, messagesOf, type Plan, type SessionPlan } from './plan.ts';
-
-/** Letters and digits alone, since a quote may be cut short or set differently. */
-function bare(text: string): string {
-  return text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim();
-}
-
-function textsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value ? Object.values(value).flatMap(textsIn) : [];
-}
-
-/** Those of `texts` that are words of a message that goes. */
-export function quotesOf({ db }: Plan, part: SessionPlan, texts: string[]): Set<string> {
-  const quotes = new Set<string>();
-  for (const { key } of texts.length > 0 ? messagesOf(part) : []) {
-    const said = bare(textsIn(JSON.parse(entryContent(db, key))).join(' '));
-    for (const text of texts) if (bare(text) && said.includes(bare(text))) quotes.add(text);
-  }
-  return quotes;
-}
+import { quotesOf, takeQuoting } from './quotes.ts';
 
 function takeSummaries(plan: Plan, part: SessionPlan, all: EntryHead[]): void {
   const gone = messagesOf(part);
@@ -39,7 +16,10 @@ function takeSummaries(plan: Plan, part: SessionPlan, all: EntryHead[]): void {
     const isAgents = part.session.source !== 'api' && !summary.id.startsWith('rolling-');
     return summary.id !== '' && summary.key > key && (isAgents || to == null);
   };
-  plan.take(all.filter((entry) => entry.kind === 'summary' && gone.some((message) => isMadeFrom(entry, message))));
+  const summaries = all.filter(({ kind }) => kind === 'summary');
+  plan.take(summaries.filter((summary) => gone.some((message) => isMadeFrom(summary, message))));
+  const later = summaries.filter((summary) => !plan.has(summary) && gone.some(({ key }) => summary.key > key));
+  takeQuoting(plan, part, later);
 }
 
 function takeCheckpoints(plan: Plan, part: SessionPlan): void {
@@ -60,19 +40,19 @@ function takeCheckpoints(plan: Plan, part: SessionPlan): void {
 export function takeDerived(plan: Plan, part: SessionPlan): void {
   const { session } = part;
   if (!part.isGone && messagesOf(part).length === 0) return;
+  const pins = readContextRecord<{ pins: { text?: string }[] }>(plan.db, session.key)?.pins ?? [];
+  const pinTexts = pins.flatMap(({ text }) => text ?? []);
+  const quotes = quotesOf(plan, part, session.title && !part.isGone ? [session.title, ...pinTexts] : pinTexts);
+  part.pinTexts = pinTexts.filter((text) => quotes.has(text));
   if (!part.isGone) {
     const all = plan.find(eq(entries.sessionKey, session.key));
     const messages = all.filter(isMessage);
-    const pins = readContextRecord<{ pins: { text?: string }[] }>(plan.db, session.key)?.pins ?? [];
-    const pinTexts = pins.flatMap(({ text }) => text ?? []);
-    const quotes = quotesOf(plan, part, session.title ? [session.title, ...pinTexts] : pinTexts);
     // Agents and chat apps name a conversation after its first question.
     const opening = messages.find(
       (message) => isLive(message) && message.role !== 'system' && message.role !== 'assistant',
     );
     const losesOpening = session.source !== 'api' && opening !== undefined && plan.has(opening);
     part.hidesTitle = losesOpening || quotes.has(session.title ?? '');
-    part.pinTexts = pinTexts.filter((text) => quotes.has(text));
     takeSummaries(plan, part, all);
     if (messages.every((message) => plan.has(message))) plan.takeSession(session.key);
   }

@@ -1,22 +1,14 @@
-import { and, eq, gt, sql } from 'drizzle-orm';
-import { inJson } from '../database.ts';
-import { entryHeads } from '../entries.ts';
-import { facts, factVersions, outdated, summaryCorrections } from '../facts/schema.ts';
-import { CORRECTION_ID } from '../facts/summary-corrections.ts';
-import { compactions, entries } from '../schema.ts';
+import { eq } from 'drizzle-orm';
+import { groupBy } from '../../support/group-by.ts';
+import { type EntryHead, entryHeads } from '../entries.ts';
+import { facts, factVersions, outdated } from '../facts/schema.ts';
+import { entries } from '../schema.ts';
 import type { Plan } from './plan.ts';
-import { quotesOf } from './take-derived.ts';
-import { groupBy } from './take-messages.ts';
+import { type Carried, quotesOf, takeCarriers } from './quotes.ts';
 
-/** A summary may shorten a fact or pin that it carries, so it is known by its start. */
-const QUOTE_LENGTH = 60;
-
-/** Takes the summaries that carry a text, in this session or any. */
-function takeCarriers(plan: Plan, text: string, { afterKey = 0, sessionKey = 0 }): void {
-  const start = [...(text.trim().split(/[\r\n\t]| {2}/)[0] ?? '')].slice(0, QUOTE_LENGTH).join('');
-  const carries = sql`instr(${entries.content}, ${JSON.stringify(start).slice(1, -1)})`;
-  const isInSession = sessionKey ? eq(entries.sessionKey, sessionKey) : undefined;
-  if (start) plan.take(plan.find(and(isInSession, eq(entries.kind, 'summary'), gt(entries.key, afterKey), carries)));
+/** An imported export has its facts last, whatever their age. A rolling summary has the time of its messages. */
+function isLater(summary: EntryHead, wording: EntryHead): boolean {
+  return summary.key > wording.key || summary.createdAt >= wording.createdAt || summary.id.startsWith('rolling-');
 }
 
 /** Takes the wordings that came from what goes. Without its current one a fact goes whole, or an outdated one would hold again. */
@@ -53,39 +45,16 @@ export function takeFacts(plan: Plan): void {
       if ((madeFrom && isLast) || plan.sessions.get(fact.sessionKey ?? 0)?.isGone) plan.facts.add(fact.key);
     }
   }
+  const carried: Carried[] = [];
   for (const { fact, version } of versions) {
     if (!plan.facts.has(fact.key) && !gone.has(version.entryKey)) continue;
-    plan.take(entryHeads(db, [version.entryKey]));
-    if (fact.isStanding)
-      takeCarriers(plan, version.text, { afterKey: version.entryKey, sessionKey: fact.sessionKey ?? 0 });
+    for (const wording of entryHeads(db, [version.entryKey])) {
+      plan.take([wording]);
+      const mayBeIn = (summary: EntryHead): boolean =>
+        (fact.sessionKey ?? summary.sessionKey) === summary.sessionKey && isLater(summary, wording);
+      // One that no compaction carries now may have been pinned before.
+      carried.push({ text: version.text, mayBeIn, asItem: !fact.isStanding });
+    }
   }
-}
-
-/** A summary goes with all its versions and corrections, and with the compaction that it stands for. */
-export function completeSummaries(plan: Plan): void {
-  const { db } = plan;
-  for (const [sessionKey, part] of plan.sessions) {
-    for (const text of part.pinTexts) takeCarriers(plan, text, { sessionKey });
-    const corrections = db.select().from(summaryCorrections).where(eq(summaryCorrections.sessionKey, sessionKey)).all();
-    const ids = new Set([
-      ...[...part.entries.values()].flatMap(({ kind, id }) => (kind === 'summary' && id !== CORRECTION_ID ? id : [])),
-      ...corrections.flatMap(({ entryKey, summaryId }) => (part.entries.has(entryKey) ? summaryId : [])),
-    ]);
-    if (ids.size === 0) continue;
-    const isSummary = and(eq(entries.sessionKey, sessionKey), eq(entries.kind, 'summary'));
-    plan.take(plan.find(and(isSummary, inJson(entries.id, [...ids]))));
-    plan.take(
-      entryHeads(
-        db,
-        corrections.flatMap(({ entryKey, summaryId }) => (ids.has(summaryId) ? entryKey : [])),
-      ),
-    );
-    const isOfThese = inJson(sql`${compactions.record} ->> '$.shown.id'`, [...ids]);
-    const rows = db
-      .select({ key: compactions.key })
-      .from(compactions)
-      .where(and(eq(compactions.sessionKey, sessionKey), isOfThese))
-      .all();
-    for (const { key } of rows) plan.compactions.add(key);
-  }
+  takeCarriers(plan, carried);
 }

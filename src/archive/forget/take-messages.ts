@@ -1,4 +1,5 @@
 import { and, eq, isNotNull } from 'drizzle-orm';
+import { groupBy } from '../../support/group-by.ts';
 import { contentId } from '../../transcripts/content-ids.ts';
 import { inJson } from '../database.ts';
 import { type EntryHead, isLive } from '../entries.ts';
@@ -6,12 +7,6 @@ import { entries, type SessionRow } from '../schema.ts';
 import { sessionsByKey } from '../sessions.ts';
 import { isMessage, type Plan } from './plan.ts';
 import { chatFamily } from './tombstones.ts';
-
-export function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
 
 /** Without ids of the client's, an edit gets a new id, and is placed just before the wording that it replaces. */
 function isEarlierWording(entry: EntryHead, before: EntryHead | undefined): boolean {
