@@ -16,7 +16,7 @@ export interface View {
 /** Some chat templates refuse two user turns in a row. */
 const ACKNOWLEDGEMENT = 'Understood. I will carry on from there.';
 
-export function summaryMessages(history: History, text: string, cut: number): Counted[] {
+function summaryMessages(history: History, text: string, cut: number): Counted[] {
   const { format, body } = history;
   const reply = body[cut]?.role === 'assistant' ? [] : [format.textMessage('assistant', ACKNOWLEDGEMENT)];
   return [format.textMessage('user', text), ...reply].map((raw) => counted(history, raw));

@@ -27,7 +27,7 @@ function storedKeys({ db }: Store, sessionKey: number, identities: Identity[]): 
 }
 
 /** The id is what ties a stored message to the one that the client sends, so it is never masked. */
-export async function maskOriginals(store: Store, originals: Original[]): Promise<Original[]> {
+async function maskOriginals(store: Store, originals: Original[]): Promise<Original[]> {
   const safe = await masked(store, originals);
   return originals.map(({ id }, index) => ({ ...(safe[index] as Original), id }));
 }

@@ -2,7 +2,7 @@ import { Problem } from '../../support/problem.ts';
 
 export const MAX_UNPACKED_BYTES = 64 * 2 ** 30;
 /** How many times its own size a file may unpack to. */
-export const MAX_COMPRESSION_RATIO = 500;
+const MAX_COMPRESSION_RATIO = 500;
 /** Up to this unpacked size, any ratio passes. */
 export const RATIO_FREE_BYTES = 256 * 2 ** 20;
 

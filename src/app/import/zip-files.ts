@@ -8,7 +8,7 @@ import { nameInside, type SourceFile } from './source-file.ts';
 import { limitUnpacking } from './unpack-limit.ts';
 import { likelyTranscripts } from './zip-entry-names.ts';
 
-export const MAX_ZIP_ENTRIES = 500_000;
+const MAX_ZIP_ENTRIES = 500_000;
 
 interface NamedEntry {
   path: string;

@@ -33,7 +33,7 @@ const countsSchema = z
   })
   .meta({ id: 'DeletionCounts' });
 
-export const deletionSchema = z
+const deletionSchema = z
   .object({ id: z.int(), kind: z.enum(deletionKinds), createdAt: z.string(), counts: countsSchema })
   .meta({ id: 'Deletion' });
 

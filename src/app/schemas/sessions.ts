@@ -93,7 +93,7 @@ export const summaryCorrectionSchema = z
   })
   .meta({ id: 'SummaryCorrection' });
 
-export const sessionInfoSchema = z
+const sessionInfoSchema = z
   .object({
     id: z.string(),
     source: z.enum(sources),

@@ -14,7 +14,6 @@ export const factKinds = [
 export type FactKind = (typeof factKinds)[number];
 
 export const factScopes = ['session', 'project', 'space'] as const;
-export type FactScope = (typeof factScopes)[number];
 
 const CASCADE = { onDelete: 'cascade' } as const;
 

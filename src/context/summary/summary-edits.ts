@@ -16,7 +16,7 @@ const BULLET = /^(?:[-*+•…] |\d{1,3}[.)] )+/;
 const ATTRIBUTION = /^(?:User|Assistant|System)(?: \([^)]{1,45}\))?: | \[[^\]\s]{1,100}\]$/g;
 
 /** The same for a sentence in a message and in a summary. Empty for one without words. */
-export function sentenceKey(sentence: string): string {
+function sentenceKey(sentence: string): string {
   const words = sentence.trim().replace(BULLET, '').replace(ATTRIBUTION, '');
   return /[\p{L}\p{N}]/u.test(words) && !/^\d{1,3}[.)]$/.test(words) ? wordingKey(words) : '';
 }

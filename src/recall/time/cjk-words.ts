@@ -9,7 +9,7 @@ export const DAYS_BACK = lexicon(
   ['前天 一昨日 おととい 그저께 엊그제', 2],
   ['大前天', 3],
 );
-export const YEARS_BACK = lexicon(
+const YEARS_BACK = lexicon(
   ['明年 来年 來年 내년', -1],
   ['今年 本年 올해', 0],
   ['去年 昨年 작년 지난해', 1],
@@ -26,7 +26,7 @@ export const UNITS = lexicon(
 );
 
 const DIGITS = '〇一二三四五六七八九';
-export const NUMERAL = '[一二两兩三四五六七八九十]';
+const NUMERAL = '[一二两兩三四五六七八九十]';
 export const NUMBER = String.raw`(?:\d{1,3}|(?<!${NUMERAL})${NUMERAL}{1,3})`;
 export const YEAR = String.raw`(?<year>(?:(?:19|20)\d\d|[一二][九〇零][${DIGITS}零]{2}) ?[年년]|${anyOf(YEARS_BACK)})`;
 export const PART = `(?<part>${anyOf(PARTS)})`;

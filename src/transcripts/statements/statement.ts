@@ -15,10 +15,6 @@ export interface Statement {
   weight: number;
 }
 
-export function inOrderSaid(a: Statement, b: Statement): number {
-  return a.position - b.position || a.start - b.start;
-}
-
 export function partsOfType<Type extends KnownPart['type']>(
   { content }: Message,
   type: Type,

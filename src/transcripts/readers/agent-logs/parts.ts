@@ -28,7 +28,7 @@ export function textOf(content: unknown): string {
 }
 
 /** A tool's output as text. A block without text, such as an image, leaves its type in brackets. */
-export function outputOf(content: unknown): string {
+function outputOf(content: unknown): string {
   return blocksOf(content)
     .map((block) => (typeof block.text === 'string' ? block.text : `[${asString(block.type) ?? 'data'}]`))
     .join('\n')
