@@ -133,3 +133,7 @@ test('Markdown has a file for each session, whatever its title', async () => {
   expect(read('facts')).toContain('upper berth');
   expect(read('checkpoints')).toContain('Booking the hotel');
 });
+
+test.each(['--session', '--project'])('an empty %s does not export the whole space', async (flag) => {
+  expect(await owner.run('export', flag, '', '--data', service.data)).toMatchObject({ code: 1, stdout: '' });
+});

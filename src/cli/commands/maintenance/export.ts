@@ -20,6 +20,10 @@ export function exportMemory(given: string | undefined, flags: ExportFlags): Pro
   if (format !== 'jsonl' && format !== 'markdown') throw new Problem(422, '--format: expected jsonl or markdown.');
   if (format === 'markdown' && path === '-')
     throw new Problem(422, 'Markdown needs a new folder to write its files to. Name one.');
+  // An unset variable in a script must not widen the export to the whole space.
+  for (const name of ['session', 'project'] as const) {
+    if (flags[name] === '') throw new Problem(422, `--${name} is empty. Name one, or leave the flag out.`);
+  }
   return withConnection(flags, async (connection) => {
     const sessionId = session && (await connection.call((client) => findSession(client, session)));
     const query = { sessionId, project: flags.project && projectFilter(flags.project) };
