@@ -90,6 +90,18 @@ describe.each(['http', 'stdio'])('over %s', (space) => {
     expect(original.outdated).toMatchObject([{ now }]);
   });
 
+  test('a corrected summary and the source of a retired fact are marked too', async () => {
+    const now = 'A queue was chosen.';
+    await agent.use('correct', { id: 's1', sessionId: 'chat', text: now });
+    const client = createClient({ url: service.url, space, apiKey });
+    const { id } = await client.saveFact({ text: messages[0].content, sessionId: 'chat', messageId: 'm1' });
+    await agent.use('correct', { id, retire: true });
+    expect(quoted(await agent.use('get', { id: 's1', sessionId: 'chat' })).slice(0, 2)).toMatchObject([
+      { id: 's1', outdated: [{ now }] },
+      { id: 'm1', outdated: [{ now: 'Retired.' }] },
+    ]);
+  });
+
   test('a repeat is found', async () => {
     expect(quoted(await agent.use('overlap', { text: ADVICE }))).toMatchObject([{ id: 'm4' }]);
     expect(await agent.use('overlap', { text: 'Comets are mostly ice.' })).toMatch(/repeats nothing/);

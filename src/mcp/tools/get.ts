@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { idSchema } from '../../app/schemas/common.ts';
 import type { Fact } from '../../app/schemas/facts.ts';
 import type { Message } from '../../client/index.ts';
+import { type OutdatedWords, outdatedWords } from '../../client/outdated-words.ts';
 import { safeCut, shorten } from '../../support/text.ts';
 import { joinText, messageText } from '../../transcripts/message-text.ts';
 import { minuteOf, Page, type Quotation } from '../page.ts';
@@ -16,20 +17,19 @@ const OTHER_BYTES = 1500;
 /** More than a page can hold. */
 const MESSAGES = 150;
 
-/** Quotes a session's messages, with the corrections that apply to them. */
-async function quoterFor(sessionId: string, { client, signal }: ToolContext): Promise<(message: Message) => Quotation> {
-  const { facts } = await client.listFacts({ sessionId, limit: 5000, signal });
-  const marks = facts.flatMap(({ outdates, text }) => outdates.map((mark) => ({ ...mark, now: text })));
-  return (message) => {
-    const { id, role, name, createdAt, superseded } = message;
-    const outdated = marks
-      .filter((mark) => mark.sessionId === sessionId && mark.id === id)
-      .slice(0, 2)
-      .map(({ quote, now }) => ({ quote: shorten(quote, 200), now: shorten(now, 300) }));
-    return {
-      ...{ id, from: role ?? 'note', name: name && shorten(name, 80), time: minuteOf(createdAt), superseded },
-      ...{ text: joinText(messageText(message)), outdated: outdated.length > 0 ? outdated : undefined },
-    };
+function outdatedIn(id: string, marks: OutdatedWords[]): object[] | undefined {
+  const outdated = marks
+    .filter((mark) => mark.id === id)
+    .slice(0, 2)
+    .map(({ quote, now }) => ({ quote: shorten(quote, 200), now: now ? shorten(now, 300) : 'Retired.' }));
+  return outdated.length > 0 ? outdated : undefined;
+}
+
+function quoteMessage(message: Message, marks: OutdatedWords[]): Quotation {
+  const { id, role, name, createdAt, superseded } = message;
+  return {
+    ...{ id, from: role ?? 'note', name: name && shorten(name, 80), time: minuteOf(createdAt), superseded },
+    ...{ text: joinText(messageText(message)), outdated: outdatedIn(id, marks) },
   };
 }
 
@@ -53,7 +53,7 @@ function showFact({ id, kind, versions, retiredAt }: Fact, page: Page, goOn: GoO
   const fits = earlier.every((version) => page.add(version, OTHER_BYTES) !== undefined);
   return page.show(
     retiredAt ? 'It was retired.' : 'The first line holds now.',
-    fits ? '' : 'Older wordings did not fit.',
+    ...(fits ? [] : ['Older wordings did not fit.']),
   );
 }
 
@@ -87,22 +87,23 @@ export const get = defineTool({
     if (item.kind === 'fact') return showFact(item.fact, page, goOn, offset);
 
     const { sessionId } = item;
-    const quote = await quoterFor(sessionId, context);
+    const marks = await outdatedWords(client, sessionId, signal);
     const paging = { limit: MESSAGES, signal };
     const { messages, nextCursor } = await (item.kind === 'summary'
       ? client.listOriginals(sessionId, id, paging)
       : client.getSession(sessionId, { ...paging, from: id }));
     if (item.kind === 'summary') {
       const { text, createdAt, lastMessageId } = item.summary;
-      const summary = { id, from: 'summary', time: minuteOf(createdAt), coversUpTo: lastMessageId, text };
+      const about = { id, from: 'summary', time: minuteOf(createdAt), coversUpTo: lastMessageId };
+      const summary = { ...about, text, outdated: outdatedIn(id, marks) };
       const rest = offset === undefined ? void page.add(summary, OTHER_BYTES) : addFrom(page, summary, offset);
       if (rest !== undefined) return page.show(goOn(id, rest));
     } else {
       const before = offset === undefined ? await messagesBefore(id, sessionId, context) : [];
-      for (const message of before) page.add(quote(message), BEFORE_BYTES);
+      for (const message of before) page.add(quoteMessage(message, marks), BEFORE_BYTES);
     }
     for (const [index, message] of messages.entries()) {
-      const quotation = quote(message);
+      const quotation = quoteMessage(message, marks);
       if (message.id === id) {
         const rest = addFrom(page, quotation, offset ?? 0);
         if (rest !== undefined) return page.show(goOn(id, rest));
