@@ -163,6 +163,30 @@ describe.skipIf(!browserPath)('the dashboard', () => {
     await button('Supported: Retry a failed batch 3 times.').waitFor();
   });
 
+  test('marks words that no longer hold, and does not offer to bring them back', async () => {
+    const client = await withSample('outdated');
+    const sessionId = 'export';
+    const correct = (text, corrects) => client.saveFact({ text, corrects: { sessionId, ...corrects } });
+    await correct('Retry a failed batch 7 times.', { messageId: 'm4' });
+    await correct('The worker is not deployed.', { summaryId: 'first', quote: 'deployed to the Frankfurt cluster' });
+    const rule = { text: 'Never write customer email addresses to the logs.', sessionId, messageId: 'm2' };
+    await client.changeFact((await client.saveFact(rule)).id, { retired: true });
+    await client.auditSummary(sessionId, 'first');
+
+    await open('audit?space=outdated&id=export&summary=first');
+    const omission = page.getByRole('listitem').filter({ hasText: rule.text });
+    await omission.getByText('It no longer holds.').waitFor();
+    expect(await omission.getByRole('button', { name: 'Pin' }).count()).toBe(0);
+    await button(/^Contradicted: Retry a failed batch 5 times/).press('Enter');
+    await page.getByRole('region', { name: 'Selected claim' }).getByText('7 times').waitFor();
+    expect(await button('Correct with the original').count()).toBe(0);
+
+    await open('session?space=outdated&id=export');
+    await see('Now: Retry a failed batch 7 times.');
+    await page.getByRole('button', { name: 'Conversation compacted' }).click();
+    await page.getByRole('dialog').getByText('Now: The worker is not deployed.').waitFor();
+  });
+
   test('shows the context, changes its settings, and compacts or says why not', async () => {
     const client = clientOf('gauge');
     const messages = Array.from({ length: 12 }, (_, turn) => [
@@ -255,7 +279,7 @@ describe.skipIf(!browserPath)('the dashboard', () => {
     );
     await clientOf('long').putSession('long', { messages });
     let pages = 0;
-    page.on('request', (request) => request.url().includes('limit=50') && pages++);
+    page.on('request', (request) => /limit=50\b/.test(request.url()) && pages++);
     await open('session?space=long&id=long&message=m7499&terms=landmark');
     await eventually(() => inViewport(page.locator('mark'))).toBe(true);
     expect(await page.locator('article').count()).toBeLessThan(100);

@@ -3,6 +3,7 @@ import { useHotkeys } from '@mantine/hooks';
 import { Check, PencilLine } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { Link } from 'wouter';
+import { Outdated, useOutdated } from '../conversation/outdated.tsx';
 import type { Service } from '../service/connection.tsx';
 import { useWrite } from '../service/queries.ts';
 import { useAddress } from '../shell/address.ts';
@@ -27,6 +28,10 @@ export function ClaimCard({ sessionId, summaryId, claim }: ClaimCardProps): Reac
   const card = useRef<HTMLElement>(null);
   useHotkeys([['e', () => card.current?.focus()]]);
   const shown = evidence[Number(params.evidence ?? 0)];
+  const outdatedIn = useOutdated(sessionId);
+  // Saving such evidence as a fact would bring back what the user has corrected.
+  const outdated = shown ? outdatedIn(shown.messageId, shown.quote) : [];
+  const holds = outdated.length === 0;
   const correction = useSessionFacts(sessionId).find(({ outdates }) =>
     outdates.some(({ id, quote }) => id === summaryId && quote === claim.text),
   );
@@ -55,6 +60,7 @@ export function ClaimCard({ sessionId, summaryId, claim }: ClaimCardProps): Reac
           <span>{quote}</span>
         </button>
       ))}
+      <Outdated words={outdated} />
       {correction ? (
         <div className="notice" data-tone="good">
           <Check />
@@ -64,12 +70,12 @@ export function ClaimCard({ sessionId, summaryId, claim }: ClaimCardProps): Reac
         </div>
       ) : (
         <div className="row">
-          {verdict === 'contradicted' && shown && (
+          {verdict === 'contradicted' && shown && holds && (
             <Button size="xs" leftSection={<Check />} loading={restore.isPending} onClick={() => restore.mutate()}>
               Correct with the original
             </Button>
           )}
-          {verdict === 'supported' && <PinButton sessionId={sessionId} text={claim.text} />}
+          {verdict === 'supported' && holds && <PinButton sessionId={sessionId} text={claim.text} />}
           <Button size="xs" variant="default" leftSection={<PencilLine />} onClick={() => setWriting(true)}>
             Write a correction
           </Button>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Audit } from '../../app/schemas/audit.ts';
 import type { FactInput } from '../../app/schemas/facts.ts';
+import { Outdated, useOutdated } from '../conversation/outdated.tsx';
 import { useAddress } from '../shell/address.ts';
 import { Fold } from '../ui/fold.tsx';
 import { count } from '../ui/format.ts';
@@ -19,6 +20,7 @@ const KINDS: Record<Omission['kind'], { label: string; savedAs?: FactInput['kind
 export function Omissions({ sessionId, audit }: { sessionId: string; audit: Audit }): ReactNode {
   const { omissions, moreOmissions, reworded } = audit;
   const [{ params }, select] = [useAddress(), useSelect()];
+  const outdatedIn = useOutdated(sessionId);
   return (
     <section className="omissions stack tight" aria-label="Left out">
       <h2>Left out</h2>
@@ -30,13 +32,18 @@ export function Omissions({ sessionId, audit }: { sessionId: string; audit: Audi
       <ul className="stack tight">
         {omissions.map(({ kind, messageId, quote, summaryQuote }, index) => {
           const isSelected = params.omission === String(index);
+          const outdated = outdatedIn(messageId, quote);
           return (
             <li key={`${kind} ${messageId} ${quote}`} ref={isSelected ? bringIntoView : undefined}>
               <button type="button" aria-pressed={isSelected} onClick={() => select('omission', index)}>
                 <VerdictTag of="omissions">{KINDS[kind].label}</VerdictTag> {quote}
                 {summaryQuote && <span className="muted small instead">The summary has: {summaryQuote}</span>}
               </button>
-              <PinButton sessionId={sessionId} messageId={messageId} text={quote} kind={KINDS[kind].savedAs} />
+              {outdated.length > 0 ? (
+                <Outdated words={outdated} />
+              ) : (
+                <PinButton sessionId={sessionId} messageId={messageId} text={quote} kind={KINDS[kind].savedAs} />
+              )}
             </li>
           );
         })}

@@ -7,6 +7,7 @@ import type { Finder } from '../text/ranges.ts';
 import { Failure, Notice } from '../ui/failure.tsx';
 import { Divider } from './divider.tsx';
 import { MessageView } from './message-view.tsx';
+import { Outdated, useOutdated } from './outdated.tsx';
 import { type Thread, useMessages } from './use-messages.ts';
 
 /** A new object scrolls there again. */
@@ -28,6 +29,7 @@ const NEIGHBOURS = 20;
 export function Conversation({ label, thread, outline, target }: ConversationProps): ReactNode {
   const { ids, dividers } = outline;
   const { to } = useAddress();
+  const outdatedIn = useOutdated(thread.id);
   const scroller = useRef<HTMLElement>(null);
   const list = useVirtualizer({
     count: ids.length,
@@ -90,6 +92,7 @@ export function Conversation({ label, thread, outline, target }: ConversationPro
                 ) : (
                   <Skeleton height={48} my={12} animate={!failed} />
                 )}
+                {message && <Outdated words={outdatedIn(message.id)} />}
                 {dividersAfter(index)}
               </div>
             );

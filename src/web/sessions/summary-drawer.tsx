@@ -3,6 +3,7 @@ import { Scale } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Session } from '../../client/index.ts';
+import { Outdated, useOutdated } from '../conversation/outdated.tsx';
 import { useAddress } from '../shell/address.ts';
 import { Markdown } from '../text/markdown.tsx';
 import type { Finder } from '../text/ranges.ts';
@@ -18,6 +19,7 @@ interface SummaryDrawerProps {
 export function SummaryDrawer({ session, find, onJump }: SummaryDrawerProps): ReactNode {
   const { params, to, change } = useAddress();
   const summary = session.summaries.find(({ id }) => id === params.summary);
+  const outdatedIn = useOutdated(session.id);
   const close = (): void => change({ summary: undefined }, { replace: true });
   return (
     <Drawer opened={!!params.summary} onClose={close} position="right" size={680} title="Compaction summary">
@@ -44,6 +46,7 @@ export function SummaryDrawer({ session, find, onJump }: SummaryDrawerProps): Re
               </Button>
             </div>
           )}
+          <Outdated words={outdatedIn(summary.id)} />
           {summary.text ? (
             <Markdown text={summary.text} ranges={find?.(summary.text)} />
           ) : (
