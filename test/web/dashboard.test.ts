@@ -1,14 +1,17 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { createClient } from '../../src/client/index.ts';
-import { assistant, sharedService, user } from '../support/service.ts';
+import { assistant, scratchFolder, sharedService, user } from '../support/service.ts';
 import { browserPath } from './browser.ts';
 import { sample, sampleSummary } from './sample.ts';
 
 const KEY = 'dummy-key';
 
 describe.skipIf(!browserPath)('the dashboard', () => {
-  const service = sharedService({ entailer: 'none', apiKey: KEY });
+  const watched = scratchFolder();
+  const service = sharedService({ entailer: 'none', apiKey: KEY, watch: [watched], watchSpace: 'watched' });
   const clientOf = (space: string) => createClient({ url: service.url, apiKey: KEY, space });
   let browser: Browser;
   let page: Page;
@@ -60,6 +63,26 @@ describe.skipIf(!browserPath)('the dashboard', () => {
     await see('threadkeep import');
     await page.reload();
     await see('Nothing is remembered here yet');
+  });
+
+  test('opens the space of a key that is not for the default one', async () => {
+    const { secret } = await (await withSample('support')).createKey({ name: 'helpdesk', spaces: ['support'] });
+    await page.goto(service.url);
+    await page.getByLabel('API key').fill(secret);
+    await button('Unlock').click();
+    await see(sample.title);
+    expect(page.url()).toContain('space=support');
+    await open('status?space=support');
+    await see('embedding with');
+    expect(await page.getByRole('alert').count()).toBe(0);
+  });
+
+  test('lists what is watched, and the files that could not be read', async () => {
+    writeFileSync(join(watched, 'broken.jsonl'), 'No transcript.\n');
+    await open('status?space=watched');
+    const sync = page.getByRole('region', { name: 'Live sync' });
+    await sync.getByRole('row', { name: watched }).getByText('Watching').waitFor();
+    await sync.getByText(/broken.jsonl This file is not a transcript/).waitFor();
   });
 
   test('imports dropped files, and says why it refuses one', async () => {

@@ -16,7 +16,7 @@ export function KeyForm({ wasRefused, onSubmit }: { wasRefused: boolean; onSubmi
       <h1>This memory is locked</h1>
       <PasswordInput
         label="API key"
-        description="The service’s THREADKEEP_API_KEY. It is kept until you close this tab."
+        description="One from “threadkeep key create”, or the service’s THREADKEEP_API_KEY. It is kept until you close this tab."
         error={
           isSendable ? wasRefused && !key && 'The service refused that key.' : 'A key holds only ASCII characters.'
         }

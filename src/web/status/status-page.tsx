@@ -10,6 +10,7 @@ import { count, number } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { isIndexing, useSpaceStatus } from './use-space-status.ts';
+import { WatchedPaths } from './watched-paths.tsx';
 
 const STAGES = [
   ['keywords', 'Search by keyword', 'Exact words, names and paths. It is ready first.'],
@@ -43,6 +44,7 @@ export function StatusPage(): ReactNode {
   return (
     <Page title="Index status" lead={`The index of “${space}” is built from the archive, in the background.`}>
       <Loaded query={useSpaceStatus()}>{(status) => <Stages status={status} />}</Loaded>
+      <WatchedPaths />
       <h2>All spaces</h2>
       <Loaded query={service}>
         {({ version, model, errors, spaces }) => (
