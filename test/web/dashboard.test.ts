@@ -103,7 +103,8 @@ describe.skipIf(!browserPath)('the dashboard', () => {
     await see('Book an aisle seat.');
     await page.getByRole('combobox', { name: 'Space' }).fill('elsewhere');
     await page.getByRole('option', { name: 'elsewhere' }).click();
-    await see('Nothing is remembered here yet');
+    await see('threadkeep import --space elsewhere');
+    await see('threadkeep setup --space elsewhere');
   });
 
   test('searches, marks words and what is outdated, filters, and jumps to the message', async () => {
@@ -288,6 +289,17 @@ describe.skipIf(!browserPath)('the dashboard', () => {
       expect(await page.locator('main').evaluate((main) => main.scrollWidth), `${address}`).toBeLessThanOrEqual(360);
     }
     expect(await page.locator('html').getAttribute('data-mantine-color-scheme')).toBe('dark');
+    await open('search?q=queue&space=narrow');
+    const labelColour = await page
+      .locator('.timeline tspan')
+      .first()
+      .evaluate((label) => getComputedStyle(label).fill);
+    expect(labelColour).toBe(
+      await page
+        .locator('.muted')
+        .first()
+        .evaluate((text) => getComputedStyle(text).color),
+    );
     await button('Menu').click();
     await page.getByRole('link', { name: 'Sessions' }).click();
     await see(sample.title);

@@ -1,4 +1,4 @@
-import { History, Pin } from 'lucide-react';
+import { Folder, History, Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Hit } from '../../client/index.ts';
@@ -50,7 +50,11 @@ export function HitRow({ hit, rank, title }: { hit: Hit; rank: number; title: st
         </span>
         <time dateTime={hit.createdAt}>{moment(hit.createdAt)}</time>
         {kind !== 'fact' && <span>{sourceNames[hit.source]}</span>}
-        {hit.project && <span title={hit.project}>{folderName(hit.project)}</span>}
+        {hit.project && (
+          <span title={hit.project}>
+            <Folder /> {folderName(hit.project)}
+          </span>
+        )}
       </div>
     </li>
   );

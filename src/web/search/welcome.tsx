@@ -26,7 +26,7 @@ export function Welcome(): ReactNode {
         <li>
           <b>Give your agents the memory</b>
           <p className="muted">It shows each change to their settings before it makes it.</p>
-          <Command>threadkeep setup</Command>
+          <Command>{`threadkeep setup${flag}`}</Command>
         </li>
         <li>
           <b>Ask, and check</b>
