@@ -260,6 +260,15 @@ describe('with the entailment model', () => {
     expect(progress).toEqual([0, 1, 2].map((done) => ({ done, total: 2 })));
   });
 
+  test.each([
+    ['The user asked to move the parser to src/parse.ts.', 'supported'],
+    ['The user asked for the parser to be moved to src/parse.ts.', 'supported'],
+    ['The user asked to log card numbers.', 'contradicted'],
+  ])('knows who a lone speaker is: %s', async (claim, verdict) => {
+    const alone = withIds([{ role: 'user', content: 'Move the parser to src/parse.ts. Never log card numbers.' }]);
+    expect((await only(alone, claim, { entail })).verdict).toBe(verdict);
+  });
+
   test('past the deadline the exact checks decide alone', async () => {
     expect(await checkClaims(chat, wrong, { entail, deadline: 0 })).toEqual(await checkClaims(chat, wrong, {}));
   });

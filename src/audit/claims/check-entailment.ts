@@ -43,8 +43,8 @@ export function questionsFor(findings: Finding[]): Question[] {
   const questions: Question[] = [];
   for (const finding of findings.filter((each) => urgency(each) > 0).sort((a, b) => urgency(b) - urgency(a))) {
     const { originals, ranked } = finding.inquiry;
-    const premise = premiseOf(originals, [finding.objection?.place ?? [], ranked].flat(), PREMISE[size]);
     const hypothesis = withOriginalDates(finding.inquiry).replace(/[*`]+/g, '');
+    const premise = premiseOf(originals, [finding.objection?.place ?? [], ranked].flat(), PREMISE[size], hypothesis);
     left -= premise.length + hypothesis.length;
     if (left < 0) break;
     if (premise) questions.push({ finding, pair: { premise, hypothesis } });

@@ -5,7 +5,7 @@ const ROLES: Record<string, string> = { user: 'User', assistant: 'Assistant', sy
 const SHORT = 80;
 
 /** The best of the ranked passages that fit in `size` characters, as a dialogue in the order it was said. */
-export function premiseOf(originals: Originals, ranked: number[], size: number): string {
+export function premiseOf(originals: Originals, ranked: number[], size: number, claim: string): string {
   const chosen = new Set<number>();
   let left = size;
   const take = (place: number): void => {
@@ -21,12 +21,15 @@ export function premiseOf(originals: Originals, ranked: number[], size: number):
     if (chosen.has(place) && originals.at(place).text.length < SHORT) takeBeside(place);
   }
   [...chosen].forEach(takeBeside);
+  // A lone speaker may be a document, which has no voice. It is named when the claim is about what they said.
+  const [first = ''] = originals.speakers;
+  const isVoiceless = originals.speakers.size === 1 && !claim.toLowerCase().includes(first.toLowerCase());
   let last: string | undefined;
   const lines = [...chosen]
     .sort((a, b) => a - b)
     .map((place) => {
       const { speaker, text } = originals.at(place);
-      const isNamed = speaker === last || text.startsWith(speaker) || originals.speakers.size === 1;
+      const isNamed = speaker === last || text.startsWith(speaker) || isVoiceless;
       last = speaker;
       return isNamed ? text : `${ROLES[speaker] ?? speaker}: ${text}`;
     });
