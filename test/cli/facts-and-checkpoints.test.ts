@@ -21,7 +21,7 @@ test('a checkpoint goes from a file to resume and back, and no edit is overwritt
   });
 });
 
-test('recall prints a correction first, and marks what it replaces', async () => {
+test('recall prints a correction first, and it and show mark what it replaces', async () => {
   const { run } = newUser({ THREADKEEP_URL: service.url });
   await service.call('PUT', 'default/sessions/chat', { messages: [user('The office is in Lyon.', { id: 'm' })] });
   const { id } = JSON.parse((await run('correct', 'ch', '--message', 'm', '--json', 'We moved to Nantes.')).stdout);
@@ -30,5 +30,6 @@ test('recall prints a correction first, and marks what it replaces', async () =>
   expect(stdout).toMatch(
     new RegExp(`^1\\. fact.*threadkeep fact show ${id}.*Lyon\\.\\n +Outdated\\. Now: We moved to Nantes\\.`, 's'),
   );
+  expect((await run('show', 'chat')).stdout).toContain('Outdated: "The office is in Lyon." Now: We moved to Nantes.');
   expect((await run('fact', 'retire', id)).stdout).toContain('retired');
 });

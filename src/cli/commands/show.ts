@@ -1,9 +1,10 @@
 import type { Client, MessagePage, Session } from '../../client/index.ts';
+import { outdatedWords } from '../../client/outdated-words.ts';
 import type { CommonFlags } from '../flags.ts';
 import { findSession } from '../service/find-session.ts';
 import { withConnection } from '../service/with-connection.ts';
 import { commandLine, quote } from '../terminal/command-line.ts';
-import { renderMessage, renderSummary } from '../terminal/conversation.ts';
+import { renderMessage, renderOutdatedWords, renderSummary } from '../terminal/conversation.ts';
 import { formatCount, timeFormat } from '../terminal/format.ts';
 import { block, joinDetails } from '../terminal/layout.ts';
 import { paint, print, printJson, tell } from '../terminal/output.ts';
@@ -45,18 +46,22 @@ export function show(start: string, flags: ShowFlags): Promise<void> {
     const time = timeFormat(connection.settings.timeZone);
     const session = await connection.call((client) => client.getSession(id, { limit: 1 }));
     printHeading(session);
+    const outdated = await connection.call((client) => outdatedWords(client, id));
+    const marksOn = (item: { id: string }): string =>
+      outdated.flatMap((words) => (words.id === item.id ? renderOutdatedWords(words) : [])).join('');
     const dividers = summaryId === undefined ? session.summaries : [];
     const printDividersAfter = (messageId: string | null): void => {
       for (const summary of dividers.filter(({ lastMessageId }) => lastMessageId === messageId)) {
         const originals = `└ Originals: ${commandLine('show', flags, { summary: summary.id }, id)}\n`;
-        print(renderSummary(summary, time) + paint('dim', messageId === null ? '' : originals));
+        print(renderSummary(summary, time) + marksOn(summary) + paint('dim', messageId === null ? '' : originals));
       }
     };
-    for (const summary of session.summaries) if (summary.id === summaryId) print(renderSummary(summary, time));
+    for (const summary of session.summaries)
+      if (summary.id === summaryId) print(renderSummary(summary, time) + marksOn(summary));
     if (!from && !flags.cursor) printDividersAfter(null);
     for (;;) {
       for (const message of page.messages) {
-        print(renderMessage(message, time, full));
+        print(renderMessage(message, time, full) + marksOn(message));
         printDividersAfter(message.id);
       }
       const cursor = page.nextCursor;

@@ -1,4 +1,5 @@
 import type { Message, Summary } from '../../client/index.ts';
+import type { OutdatedWords } from '../../client/outdated-words.ts';
 import { shorten } from '../../support/text.ts';
 import { messageText } from '../../transcripts/message-text.ts';
 import type { Part } from '../../transcripts/types.ts';
@@ -49,4 +50,10 @@ export function renderSummary(summary: Summary, time: TimeFormat): string {
     block(summary.text || 'Its summary is not readable.', '│ '),
     '',
   ].join('\n');
+}
+
+export function renderOutdatedWords({ quote, now }: OutdatedWords): string {
+  const brief = (text: string): string => shorten(plainLine(text), SHORT_LENGTH);
+  const instead = now === undefined ? 'It was retired.' : `Now: ${brief(now)}`;
+  return `${paint('red', block(`Outdated: "${brief(quote)}" ${instead}`))}\n`;
 }
