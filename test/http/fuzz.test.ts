@@ -31,6 +31,11 @@ function withKnown(value) {
   );
 }
 
+/** The generator builds a string as long as its schema allows, megabytes for some, before it cuts it. */
+function withShortStrings(schema) {
+  return JSON.parse(JSON.stringify(schema, (key, value) => (key === 'maxLength' ? Math.min(value, 30) : value)));
+}
+
 async function prepare() {
   const call = (method, path, body) => service.call(method, `s/${path}`, body, { authorization });
   await call('PUT', 'sessions/chat', { messages });
@@ -62,10 +67,9 @@ test('requests generated from the OpenAPI document meet no failure', { timeout: 
       const options = {
         seed: seed * 1e6 + number * 1000 + run,
         maxDefaultItems: 3,
-        maxLength: 30,
         optionalsProbability: 0.3,
       };
-      const generate = (schema) => generateSync({ ...schema, components }, options);
+      const generate = (schema) => generateSync(withShortStrings({ ...schema, components }), options);
       const given = parameters.filter(({ required }, index) => required || (changes[0].how >> index) % 2);
       let values = Object.fromEntries(given.map(({ name, schema }) => [name, generate(schema)]));
       let body = schema && generate(schema);

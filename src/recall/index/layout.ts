@@ -9,6 +9,8 @@ export const LAYOUT = { keywords: 3, vectors: 3 };
 
 /** A row's entry, start, end and wording lie in one column, `place`, because a search pays for each column that it reads. */
 export const PLACE_LENGTH = 4;
+/** SQL counts a list's items from one. */
+export const START_SQL = 'place[2]';
 
 export function stageVersion(stage: IndexStage, manifest: ManifestFor<'embedding'>): string {
   if (stage === 'keywords') return String(LAYOUT.keywords);

@@ -1,6 +1,7 @@
 import type { Database } from '../../archive/database.ts';
 import { liveFacts } from '../../archive/ranking-reads.ts';
 import type { PassageMatch } from '../index/index-reader.ts';
+import { START_SQL } from '../index/layout.ts';
 import { Candidate } from './candidate.ts';
 import { filterSql, type SearchFilter } from './filter.ts';
 
@@ -19,7 +20,7 @@ export async function browse(
   filter: SearchFilter,
 ): Promise<Candidate[]> {
   const openings = await scan(
-    `${filterSql(filter)} and start < 20${filter.roles ? '' : " and role != 'tool'"}`,
+    `${filterSql(filter)} and ${START_SQL} < 20${filter.roles ? '' : " and role != 'tool'"}`,
     MAX_SCANNED,
   );
   const ranges = new Map(openings.map((opening) => [opening.entryKey, opening]));
