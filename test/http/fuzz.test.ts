@@ -12,6 +12,7 @@ const apiKey = 'dummy-root';
 const service = sharedService({ apiKey, entailer: 'none' });
 const authorization = `Bearer ${apiKey}`;
 const HANG_MS = 60_000;
+const timeout = fuzzing(1).numRuns * 600_000;
 const messages = [user('We host the wiki on Heron.', { id: 'm1' }), assistant('Heron it is.', { id: 'm2' })];
 const history = messages.map(({ role, content }) => ({ role, content }));
 
@@ -31,9 +32,13 @@ function withKnown(value) {
   );
 }
 
-/** The generator builds a string as long as its schema allows, megabytes for some, before it cuts it. */
-function withShortStrings(schema) {
-  return JSON.parse(JSON.stringify(schema, (key, value) => (key === 'maxLength' ? Math.min(value, 30) : value)));
+/** The generator builds strings and lists as long as their schemas allow, which takes minutes for some. */
+function keptSmall(schema) {
+  const caps = new Map([
+    ['maxLength', 30],
+    ['maxItems', 3],
+  ]);
+  return JSON.parse(JSON.stringify(schema, (key, value) => (caps.has(key) ? Math.min(value, caps.get(key)) : value)));
 }
 
 async function prepare() {
@@ -56,7 +61,7 @@ async function send(method, path, body, type = 'application/json') {
 
 const encode = (value) => encodeURIComponent(Buffer.from(String(value)).toString());
 
-test('requests generated from the OpenAPI document meet no failure', { timeout: 0 }, async () => {
+test('requests generated from the OpenAPI document meet no failure', { timeout }, async () => {
   const { operations, components } = await operationsOf(service.url);
   const { seed, numRuns } = fuzzing(8);
   let accepted = 0;
@@ -69,7 +74,7 @@ test('requests generated from the OpenAPI document meet no failure', { timeout: 
         maxDefaultItems: 3,
         optionalsProbability: 0.3,
       };
-      const generate = (schema) => generateSync(withShortStrings({ ...schema, components }), options);
+      const generate = (schema) => generateSync(keptSmall({ ...schema, components }), options);
       const given = parameters.filter(({ required }, index) => required || (changes[0].how >> index) % 2);
       let values = Object.fromEntries(given.map(({ name, schema }) => [name, generate(schema)]));
       let body = schema && generate(schema);
@@ -89,7 +94,7 @@ test('requests generated from the OpenAPI document meet no failure', { timeout: 
   expect(accepted).toBeGreaterThan((operations.length * numRuns) / 3);
 });
 
-test('mutated files are imported or refused, and can then be read', { timeout: 0 }, async () => {
+test('mutated files are imported or refused, and can then be read', { timeout }, async () => {
   let files = 0;
   for (const lines of Object.values(jsonSamples)) {
     const { seed, numRuns } = fuzzing(4);
