@@ -20,7 +20,8 @@ export interface WorkerOptions<Event> {
 const BACKGROUND_NICENESS = 6;
 const IDLE_EXIT_MS = 20_000;
 /** On a large machine V8 lets garbage grow to several times the live heap. */
-const LEAN_HEAP = ['--heap-growing-percent=30', '--max-semi-space-size=8'];
+export const SLOW_HEAP_GROWTH = '--heap-growing-percent=30';
+const LEAN_HEAP = [SLOW_HEAP_GROWTH, '--max-semi-space-size=8'];
 
 interface Running {
   child: ChildProcess;

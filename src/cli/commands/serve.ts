@@ -1,4 +1,6 @@
+import { setFlagsFromString } from 'node:v8';
 import { startService } from '../../http/start-service.ts';
+import { SLOW_HEAP_GROWTH } from '../../support/worker-process.ts';
 import type { CommonFlags } from '../flags.ts';
 import { stopSignal } from '../service/stop-signal.ts';
 import { takeOver } from '../service/take-over.ts';
@@ -8,6 +10,8 @@ import { tell } from '../terminal/output.ts';
 import { Progress } from '../terminal/progress.ts';
 
 export async function serve(flags: CommonFlags & { readOnly?: boolean }): Promise<void> {
+  // Replaced LanceDB tables, too, are freed only when garbage is collected.
+  setFlagsFromString(SLOW_HEAP_GROWTH);
   const given = settingsOf(flags);
   const settings = { ...given, readOnlyNode: flags.readOnly ?? given.readOnlyNode };
   try {
