@@ -17,7 +17,6 @@ export function plotSpeed(results: SpeedResults): string {
     marginRight: 210,
     marginBottom: 48,
     marginLeft: 56,
-    style: 'color: #222; font-size: 13px',
     ariaLabel: 'Median time for a query against the number of passages, on logarithmic axes',
     x: { type: 'log', label: 'Passages', ticks: results.sizes.map(({ size }) => size), tickFormat: ',', inset: 24 },
     y: { type: 'log', label: 'Median ms', domain, grid: true, tickFormat: ',' },
@@ -34,6 +33,7 @@ export function plotSpeed(results: SpeedResults): string {
     ],
   });
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
+  svg.setAttribute('style', 'color: #222; font-size: 13px');
   svg.insertAdjacentHTML('afterbegin', '<rect width="100%" height="100%" fill="white"></rect>');
   return `${svg.outerHTML}\n`;
 }

@@ -1,5 +1,5 @@
-import { and, eq, type SQL } from 'drizzle-orm';
-import { type Database, transaction } from './database.ts';
+import { and, eq, type SQL, sql } from 'drizzle-orm';
+import { type Database, prepared, transaction } from './database.ts';
 import { dropTasks, enqueueSpace } from './index-queue.ts';
 import { type IndexTableRow, indexTables } from './replica/schema.ts';
 import { type IndexStage, indexStages, indexVersions } from './schema.ts';
@@ -43,8 +43,16 @@ export function tableRecords(db: Database): IndexTableRow[] {
   return db.select().from(indexTables).all();
 }
 
+const recordByName = prepared((db) =>
+  db
+    .select()
+    .from(indexTables)
+    .where(eq(indexTables.name, sql.placeholder('name')))
+    .prepare(),
+);
+
 export function tableRecord(db: Database, name: string): IndexTableRow | undefined {
-  return db.select().from(indexTables).where(eq(indexTables.name, name)).get();
+  return recordByName(db).get({ name });
 }
 
 export function saveTableRecord(db: Database, record: IndexTableRow): void {

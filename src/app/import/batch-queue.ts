@@ -2,7 +2,7 @@ import { Problem } from '../../support/problem.ts';
 import { type ImportStep, sizeOf } from './import-steps.ts';
 
 /** The main thread stores a batch in one go, and answers no query meanwhile. */
-const BATCH_BYTES = 128 * 1024;
+const BATCH_BYTES = 48 * 1024;
 
 export interface BatchQueue {
   add(key: string, steps: AsyncIterable<ImportStep>): void;
