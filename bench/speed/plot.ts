@@ -33,7 +33,9 @@ export function plotSpeed(results: SpeedResults): string {
     ],
   });
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
-  svg.setAttribute('style', 'color: #222; font-size: 13px');
+  // Plot's style sheet lays it out in a page, which a file of its own does not need.
+  svg.querySelector('style')?.remove();
+  svg.setAttribute('style', 'color: #222; font-size: 13px; white-space: pre');
   svg.insertAdjacentHTML('afterbegin', '<rect width="100%" height="100%" fill="white"></rect>');
   return `${svg.outerHTML}\n`;
 }
