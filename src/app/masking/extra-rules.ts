@@ -42,6 +42,8 @@ const RULES: Rule[] = [
   // secretlint misses the keys that end in a hyphen.
   { kind: 'openai', hint: /T3BlbkFJ/, pattern: /(sk-(?:proj|svcacct|admin)-[\w-]{20,100}T3BlbkFJ[\w-]{20})/dg },
   { kind: 'google', hint: /AIzaSy/, pattern: /\b(AIzaSy[\w-]{33})(?![\w-])/dg },
+  // Signed JSON Web Tokens, such as the sign-in that Codex stores.
+  { kind: 'jwt', hint: /\.eyJ/, pattern: /(?<![\w-])(eyJ[\w-]{10,8000}\.eyJ[\w-]{10,32000}\.[\w-]{40})/dg },
 ];
 export const EXTRA_HINTS: RegExp[] = RULES.map(({ hint }) => hint);
 

@@ -7,6 +7,8 @@ import { maskSecrets } from '../../../src/app/masking/mask-secrets.ts';
 const body = (length: number) => 'q7Zk2Vw9Rb'.repeat(20).slice(0, length);
 const join = (...parts: string[]) => parts.join('');
 const github = join('gh', 'p_', body(36));
+const base64url = (value: object) => Buffer.from(JSON.stringify(value)).toString('base64url');
+const unsignedJwt = `${base64url({ alg: 'HS256' })}.${base64url({ sub: 'ada', exp: 1 })}.`;
 const KEYS = [
   ['github', github],
   ['github', join('github', '_pat_', body(82))],
@@ -24,6 +26,8 @@ const KEYS = [
   ['shopify', join('shp', 'at_', body(32))],
   ['sendgrid', join('S', 'G.', body(22), '.', body(43))],
   ['1password', join('op', 's_', btoa(JSON.stringify({ key: body(90) })))],
+  ['jwt', unsignedJwt + body(43)],
+  ['jwt', `${unsignedJwt}${body(171)}-_${body(169)}`],
 ] as const;
 const SETTINGS = [
   (key: string) => key,
@@ -76,6 +80,7 @@ test.each([
   'http://localhost:3000?email=ada@db.test',
   'postgres://app:$DB_PASSWORD@db/app and https://user:password@host.test',
   'ssh://git@host.test:22/repo.git',
+  `${unsignedJwt}signature`,
   'npm_config_cache, sk-ant-..., account_id = 123456789012',
   join('if (pem.startsWith("-----BEGIN ', 'PRIVATE KEY-----")) strip("-----END ', 'PRIVATE KEY-----")'),
 ])('leaves %s alone', async (text) => {
