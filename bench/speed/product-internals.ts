@@ -15,6 +15,7 @@ import { type ManifestFor, readManifest } from '../../dist/inference/manifest.js
 import { ensureModelFiles, type ModelLocation } from '../../dist/inference/model-files.js';
 import { IndexReader } from '../../dist/recall/index/index-reader.js';
 import { connectIndex, stageVersion, tableName } from '../../dist/recall/index/layout.js';
+import { ReadConnection } from '../../dist/recall/index/read-connection.js';
 import { keywordRows, vectorRows } from '../../dist/recall/index/rows.js';
 import { TableWriter } from '../../dist/recall/index/table-writer.js';
 import { buildOnce } from './build-once.ts';
@@ -128,7 +129,8 @@ export async function seed(workload: Workload, size: number): Promise<void> {
 
 /** The numbers of the ten messages that the vector index puts first for each probe, when asked as search asks it. */
 export async function searchVectorIndex(workload: Workload, size: number): Promise<number[][]> {
-  const reader = new IndexReader(await connectIndex(join(pathFor(workload, size, 'data'), 'index'), 768));
+  const location = join(pathFor(workload, size, 'data'), 'index');
+  const reader = new IndexReader(await ReadConnection.create((megabytes) => connectIndex(location, megabytes)));
   const table = tableName(FIRST_KEY, 'vectors', stageVersion('vectors', locate(workload.model).manifest));
   await reader.refresh(table);
   const found: number[][] = [];

@@ -1,10 +1,11 @@
-import { type Connection, MatchQuery, type Table } from '@lancedb/lancedb';
+import { MatchQuery, type Table } from '@lancedb/lancedb';
 import type { Table as ArrowTable } from 'apache-arrow';
 import { messageOf } from '../../support/problem.ts';
 import { untilAborted } from '../../support/until-aborted.ts';
 import type { Range } from '../text/split-text.ts';
 import { requireVersion } from './inspect-table.ts';
 import { PLACE_LENGTH } from './layout.ts';
+import type { ReadConnection } from './read-connection.ts';
 
 export interface PassageMatch extends Range {
   entryKey: number;
@@ -24,7 +25,6 @@ export interface SearchScope {
 }
 
 export interface ReaderHooks {
-  connect: () => Promise<Connection>;
   /** Finds a table whose version in use has gone. The default is its latest version. */
   reopen?: (name: string) => Promise<Table>;
   onUnreadable?: (name: string) => void;
@@ -53,9 +53,9 @@ export class IndexReader {
   readonly faults = new Map<string, string>();
   readonly #tables = new Map<string, Table>();
   readonly #hooks: ReaderHooks;
-  #connection: Connection;
+  readonly #connection: ReadConnection;
 
-  constructor(connection: Connection, hooks: ReaderHooks = { connect: async () => connection, describe: messageOf }) {
+  constructor(connection: ReadConnection, hooks: ReaderHooks = { describe: messageOf }) {
     this.#connection = connection;
     this.#hooks = hooks;
   }
@@ -70,7 +70,7 @@ export class IndexReader {
   }
 
   open(name: string, version?: number): Promise<Table> {
-    return this.#connection.openTable(name, undefined, { version });
+    return this.#connection.open(name, version);
   }
 
   use(name: string, table: Table): void {
@@ -80,6 +80,7 @@ export class IndexReader {
 
   forget(name: string): void {
     this.#tables.delete(name);
+    this.#connection.forget(name);
     this.faults.delete(name);
   }
 
@@ -89,8 +90,8 @@ export class IndexReader {
   }
 
   /** Tables that are opened from now on share no cache with earlier ones. */
-  async reconnect(): Promise<void> {
-    this.#connection = await this.#hooks.connect();
+  reconnect(): Promise<void> {
+    return this.#connection.renew();
   }
 
   close(): void {

@@ -22,7 +22,7 @@ export function isPassingFault(error: unknown): boolean {
 }
 
 /** A connection caches by table name and version, so a table that was made anew needs a new connection. */
-export function connectStore({ location, options }: IndexStore, cacheMegabytes = 32): Promise<Connection> {
+export function connectStore({ location, options }: IndexStore, cacheMegabytes = 4): Promise<Connection> {
   return connectIndex(location, cacheMegabytes, options);
 }
 

@@ -38,7 +38,8 @@ export function connectIndex(
   cacheMegabytes: number,
   storageOptions?: Record<string, string>,
 ): Promise<Connection> {
-  const session = new Session(BigInt(cacheMegabytes * 2 ** 20), BigInt(32 * 2 ** 20));
+  const metadataMegabytes = Math.min(Math.ceil(cacheMegabytes / 4), 32);
+  const session = new Session(BigInt(cacheMegabytes * 2 ** 20), BigInt(metadataMegabytes * 2 ** 20));
   // LanceDB ignores a session that is given as the third argument.
   return connect(location, { storageOptions, session });
 }

@@ -12,6 +12,7 @@ import { IndexMender } from './index-mender.ts';
 import { IndexReader, type ReaderHooks } from './index-reader.ts';
 import { connectStore, faultOf, type IndexStore, STORE_VARIABLE } from './index-store.ts';
 import { tableName } from './layout.ts';
+import { ReadConnection } from './read-connection.ts';
 import { SpaceTables, type VectorTable } from './space-tables.ts';
 import type { IndexWorker, TableKeeper } from './table-keeper.ts';
 
@@ -36,8 +37,6 @@ export interface SearchIndexOptions {
   warn: (message: string) => void;
 }
 
-/** Holds the indexes of about a million and a half passages. */
-const READ_CACHE_MEGABYTES = 768;
 /** A store that hangs must not hang the searches. */
 const REMOTE_READ_MS = 10_000;
 
@@ -54,16 +53,14 @@ export class SearchIndex {
 
   static async open(options: SearchIndexOptions): Promise<SearchIndex> {
     const { store, following } = options;
-    const connect: ReaderHooks['connect'] = () => connectStore(store, READ_CACHE_MEGABYTES);
-    const connection = await connect();
+    const connection = await ReadConnection.create((cacheMegabytes) => connectStore(store, cacheMegabytes));
     const reader: IndexReader = new IndexReader(connection, {
-      connect,
       deadlineMs: store.options && REMOTE_READ_MS,
       describe: (error) => faultOf(store, error),
       ...(following ?? { onUnreadable: (name) => index.#mender.suspect(name) }),
     });
     const index: SearchIndex = new SearchIndex(options, reader);
-    if (!following) await index.#tables.open(connection);
+    if (!following) await index.#tables.open(await connectStore(store));
     return index;
   }
 
