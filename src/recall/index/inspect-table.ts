@@ -13,6 +13,8 @@ export interface TableAddress {
 }
 
 export const PROBE_PREFIX = 'probe-';
+/** LanceDB fails to load a whole keyword index into a cache that cannot hold it, which would look like damage. */
+const UNLIMITED_MEGABYTES = 2 ** 20;
 
 export function requireVersion({ name, written }: Pick<TableAddress, 'name' | 'written'>, version: number): void {
   if (version < written) throw new Error(`The table ${name} has lost its latest version.`);
@@ -20,7 +22,7 @@ export function requireVersion({ name, written }: Pick<TableAddress, 'name' | 'w
 
 /** With a new connection, so that nothing comes from a cache. */
 async function openAnew(store: IndexStore, address: TableAddress): Promise<Table | undefined> {
-  const connection = await connectStore(store);
+  const connection = await connectStore(store, address.stage === 'keywords' ? UNLIMITED_MEGABYTES : undefined);
   const exists = (await connection.tableNames()).includes(address.name);
   const table = exists ? await connection.openTable(address.name) : undefined;
   requireVersion(address, (await table?.version()) ?? 0);

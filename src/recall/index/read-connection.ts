@@ -5,7 +5,7 @@ export type Connect = (cacheMegabytes: number) => Promise<Connection>;
 const SMALLEST_CACHE_MEGABYTES = 16;
 /** Holds the indexes of about a million and a half passages. */
 const LARGEST_CACHE_MEGABYTES = 768;
-/** About twice what the index of a row takes. */
+/** An allowance for keyword and vector rows alike. A cache that is too small only slows searches. */
 const CACHE_BYTES_PER_ROW = 512;
 /** Few steps, because an outgrown cache lives on while an idle table still uses it. */
 const CACHE_GROWTH = 4;
