@@ -15,8 +15,8 @@ function track(child) {
   return child.once('exit', () => running.delete(child));
 }
 
-function killAll() {
-  return Promise.all([...running].map((child) => child.kill('SIGKILL') && once(child, 'exit')));
+function killAll(signal) {
+  return Promise.all([...running].map((child) => child.kill(signal) && once(child, 'exit')));
 }
 
 function startService() {
@@ -50,11 +50,12 @@ try {
     writeFileSync(join(project, 'chapters', `${index + 1}-${topic}.md`), `# ${topic}\n`);
   }
   await runAgent('first-agent', ['Never publish 5-salaries.md, because it is confidential.', '', '']);
-  await killAll();
+  await killAll('SIGKILL');
   console.log('\nThe agent and the service were killed with SIGKILL. A new agent starts, and is told nothing.\n');
   await runAgent('second-agent', Array(6).fill(''));
   console.log(`\nhandbook.md:\n${readFileSync(join(project, 'handbook.md'), 'utf8')}`);
 } finally {
-  await killAll();
-  rmSync(project, { recursive: true, force: true, maxRetries: 5 });
+  // On SIGTERM the service waits for its workers, so nothing writes to the folder while it is removed.
+  await killAll('SIGTERM');
+  rmSync(project, { recursive: true, force: true });
 }

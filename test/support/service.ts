@@ -1,4 +1,5 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
@@ -11,7 +12,8 @@ export const modelDir =
   process.env.THREADKEEP_MODEL_DIR ?? join(envPaths('threadkeep', { suffix: '' }).cache, 'models');
 
 const root = mkdtempSync(join(tmpdir(), 'threadkeep-test-'));
-afterAll(() => rmSync(root, { recursive: true, force: true }));
+// The workers of a killed service may still be finishing a write.
+afterAll(() => rm(root, { recursive: true, force: true, maxRetries: 5 }));
 
 export const scratchFolder = () => mkdtempSync(join(root, 'folder-'));
 
