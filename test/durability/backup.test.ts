@@ -59,11 +59,15 @@ test('a backup that was made during writes restores to the same answers', async 
 test('a file that is cut short, changed, foreign or newer is not restored', async () => {
   const bytes = readFileSync(backup);
   const newer = join(scratchFolder(), 'newer');
-  writeFileSync(newer, gunzipSync(bytes));
+  const archive = gunzipSync(bytes);
+  writeFileSync(newer, archive);
   markAsNewer(newer);
+  // A flipped bit of the packed bytes may unpack to the same archive. So the archive is changed, under the old checksum.
+  const changed = gzipSync(archive.with(2000, archive[2000] ^ 1));
+  changed.set(bytes.subarray(-8), changed.length - 8);
   for (const [content, message] of [
     [bytes.subarray(0, -200), /damaged/],
-    [bytes.with(2000, bytes[2000] ^ 1), /damaged/],
+    [changed, /damaged \(incorrect data check/],
     ['{"type":"threadkeep-export","version":1}', /threadkeep import/],
     [gzipSync('some text'.repeat(100)), /no backup/],
     [gzipSync(''), /no archive/],
