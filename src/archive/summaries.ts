@@ -44,9 +44,13 @@ export function saveSummary(
   const hash = hashJson([text, firstMessageId ?? null, lastMessageId ?? null]);
   const id = summary.id ?? hash.slice(0, 16);
   const versions = entryVersions(db, session.key, id, 'summary');
-  if (versions.some((version) => version.hash === hash && (isLive(version) || options.mayBeOlderCopy))) {
-    return { id, isNew: false };
+  const known = versions.find((version) => version.hash === hash && (isLive(version) || options.mayBeOlderCopy));
+  if (known && !versions.some(isLive)) {
+    // The log has gone back to the branch that it was written on.
+    setSuperseded(db, session, known, false);
+    settleCorrections(db, session, id);
   }
+  if (known) return { id, isNew: false };
   if (versions.some(isLive) && currentCorrection(db, session.key, id)?.entry.content === JSON.stringify(text)) {
     return { id, isNew: false };
   }

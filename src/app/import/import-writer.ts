@@ -7,7 +7,7 @@ import type { SessionRow } from '../../archive/schema.ts';
 import { SessionWriter } from '../../archive/session-writer.ts';
 import { createSession, findSession, updateSession } from '../../archive/sessions.ts';
 import { findSpace, spaceName } from '../../archive/spaces.ts';
-import { saveSummary } from '../../archive/summaries.ts';
+import { retireSummary, saveSummary } from '../../archive/summaries.ts';
 import { Problem } from '../../support/problem.ts';
 import type { Session, SessionDetails, Summary } from '../../transcripts/types.ts';
 import { ExportImporter } from '../export/export-importer.ts';
@@ -134,7 +134,13 @@ export class ImportWriter {
     open.hasGap ||= messages.length < given.length;
     const writer = messages.length > 0 && this.#writerOf(open);
     if (!writer) return;
-    const write = (): void => writer.write(messages);
+    const write = (): void => {
+      writer.write(messages);
+      // A summary whose branch was abandoned comes as a superseded system message with the summary's id.
+      for (const { id, role, superseded } of messages) {
+        if (superseded && role === 'system') retireSummary(this.#db, writer.session, id);
+      }
+    };
     if (this.#options.observer) this.#options.observer.aroundMessages(writer.session, messages, write);
     else write();
   }

@@ -48,6 +48,13 @@ function archived(space: string, path: string) {
   }));
 }
 
+const liveSummaries = (space: string, path: string) =>
+  archived(space, path).flatMap(({ entries }) => entries.filter(({ kind, live }) => kind === 'summary' && live));
+
+async function importLog(space: string, path: string, log: Buffer) {
+  await app.importer.run(space, await app.importer.receive(Readable.from([log])), { name: path }, () => {});
+}
+
 /** Syncs the log after each append, imports it once elsewhere, and returns both archives. */
 async function grow(log: Buffer, cuts: number[]) {
   const path = join(folder, `${count++}.jsonl`);
@@ -57,7 +64,7 @@ async function grow(log: Buffer, cuts: number[]) {
     written = cut;
     ({ problem } = await syncFile({ store: app, worker, space: 'live' }, path, await stampOf(path)));
   }
-  await app.importer.run('once', await app.importer.receive(Readable.from([log])), { name: path }, () => {});
+  await importLog('once', path, log);
   return { live: archived('live', path), once: archived('once', path), problem };
 }
 
@@ -93,6 +100,23 @@ describe.each(Object.entries(agentLogs))('%s', (_name, write) => {
     expect(live).toEqual(once);
   });
 
+  test('an import after every turn leaves the summaries of one import', async () => {
+    const script = fc.array(fc.constantFrom<Move>('turn', 'compact', 'rewind'), {
+      minLength: 2,
+      maxLength: 9,
+      size: 'max',
+    });
+    const property = fc.asyncProperty(script, async (played) => {
+      const id = `s${count++}`;
+      const path = join(folder, `${id}.jsonl`);
+      const logAfter = (turns: number) => Buffer.from(jsonl(...write(id, played.slice(0, turns))));
+      for (let turns = 1; turns <= played.length; turns++) await importLog('again', path, logAfter(turns));
+      await importLog('once', path, logAfter(played.length));
+      expect(liveSummaries('again', path)).toEqual(liveSummaries('once', path));
+    });
+    await fc.assert(property, { seed: 6, numRuns: 15, examples: [[['turn', 'turn', 'turn', 'compact', 'rewind']]] });
+  });
+
   test('a turn added to a long log is read from a bookmark near its end', async () => {
     const script = Array.from({ length: 200 }, (_, n): Move => (n === 50 ? 'compact' : n % 2 ? 'tools' : 'turn'));
     const path = join(folder, `${count++}.jsonl`);
@@ -112,6 +136,20 @@ describe.each(Object.entries(agentLogs))('%s', (_name, write) => {
     }
     expect(progress.bookmark.from).toBeGreaterThan(readFileSync(path).length * 0.97);
   });
+});
+
+test('a summary comes back with its branch', async () => {
+  const path = join(folder, `${count++}.jsonl`);
+  const script: Move[] = ['turn', 'turn', 'turn', 'compact', 'rewind'];
+  const [compacted, rewound] = [agentLogs.pi('branches', script.slice(0, -1)), agentLogs.pi('branches', script)];
+  const message = { role: 'user', content: 'back on the first branch' };
+  const returned = [...rewound, { type: 'message', id: 'back', parentId: compacted.at(-1).id, message }];
+  const found = [];
+  for (const lines of [compacted, rewound, returned]) {
+    await importLog('again', path, Buffer.from(jsonl(...lines)));
+    found.push(liveSummaries('again', path).map(({ content }) => JSON.parse(content)));
+  }
+  expect(found).toEqual([['gist 3'], [], ['gist 3']]);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import type { Summary, TranscriptEvent } from '../../types.ts';
-import { type Draft, toMessage } from './parts.ts';
+import { type Draft, textParts, toMessage } from './parts.ts';
 
 /** Turns one session's drafts into events, and remembers where live messages lie so that summaries can name them. */
 export class Timeline {
@@ -27,6 +27,11 @@ export class Timeline {
         ? { firstMessageId: this.live[0]?.id, lastMessageId: this.live[count - 1]?.id }
         : { coversNothing: true };
     return { type: 'summary', summary: { ...summary, id: this.unique(summary.id), ...range } };
+  }
+
+  /** A summary of an abandoned branch has no live range to cover. Its id tells the archive which summary has lapsed. */
+  *abandonedSummary({ id, text, createdAt }: Summary & { id: string }): Generator<TranscriptEvent> {
+    yield* this.message(0, { id, role: 'system', parts: textParts('context', text), createdAt, superseded: true });
   }
 
   private unique(wanted: string): string {

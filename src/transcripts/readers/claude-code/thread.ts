@@ -2,7 +2,7 @@ import { hashJson } from '../../../support/hash.ts';
 import type { FileTimes } from '../../input/file-times.ts';
 import { asArray, asObject, asString, type JsonObject } from '../../input/json.ts';
 import type { Session, TranscriptEvent, Usage } from '../../types.ts';
-import { type Draft, PARENT_AGENT, speechOf, textParts, tokenCounter, toolResult } from '../agent-logs/parts.ts';
+import { type Draft, PARENT_AGENT, speechOf, tokenCounter, toolResult } from '../agent-logs/parts.ts';
 import type { Entry } from '../agent-logs/passes.ts';
 import { Timeline } from '../agent-logs/timeline.ts';
 import { lineParts, summaryOf, toolResultsOf } from './line-parts.ts';
@@ -88,14 +88,7 @@ export class Thread {
     } else if (summary !== undefined) {
       yield* this.endReply();
       if (!superseded) yield this.timeline.summary(this.preservedFrom ?? position, { id, text: summary, createdAt });
-      else
-        yield* this.timeline.message(position, {
-          id,
-          role: 'system',
-          parts: textParts('context', summary),
-          createdAt,
-          superseded,
-        });
+      else yield* this.timeline.abandonedSummary({ id, text: summary, createdAt });
       this.preservedFrom = undefined;
     } else yield* this.readInput(entry, { id, role: 'user', parts: [], createdAt, superseded });
     if (position === this.lastPosition) yield* this.endReply();

@@ -3,7 +3,7 @@ import type { FileTimes } from '../../input/file-times.ts';
 import { asString, isObject, isTooDeep, type JsonObject } from '../../input/json.ts';
 import type { TranscriptFile } from '../../input/transcript-file.ts';
 import type { TranscriptEvent } from '../../types.ts';
-import { type Draft, PARENT_AGENT, speechOf, textParts } from '../agent-logs/parts.ts';
+import { type Draft, PARENT_AGENT, speechOf } from '../agent-logs/parts.ts';
 import { type Entry, Passes } from '../agent-logs/passes.ts';
 import { Timeline } from '../agent-logs/timeline.ts';
 import type { Reader } from '../reader.ts';
@@ -60,7 +60,7 @@ class Rollout {
       const text = summaryIn(line);
       const id = this.idOf('summary', text);
       if (!this.survey.superseded.has(position)) yield this.timeline.summary(position, { id, text, createdAt });
-      else yield* this.add(position, { role: 'system', parts: textParts('context', text), copy: 'item' }, createdAt);
+      else yield* this.timeline.abandonedSummary({ id, text, createdAt });
     } else if (!this.survey.redundant.has(position)) {
       const said = saidIn(line);
       if (said) yield* this.add(position, said, createdAt);

@@ -2,7 +2,7 @@ import type { FileTimes } from '../../input/file-times.ts';
 import { asString, type JsonObject } from '../../input/json.ts';
 import type { TranscriptFile } from '../../input/transcript-file.ts';
 import type { TranscriptEvent } from '../../types.ts';
-import { PARENT_AGENT, textParts } from '../agent-logs/parts.ts';
+import { PARENT_AGENT } from '../agent-logs/parts.ts';
 import { type Entry, Passes } from '../agent-logs/passes.ts';
 import { Timeline } from '../agent-logs/timeline.ts';
 import type { Reader } from '../reader.ts';
@@ -37,13 +37,12 @@ function secondPass(log: ChangeLog, times: FileTimes): (entry: Entry) => Generat
 
   function* read({ id, order, superseded, summary }: Slot, message: JsonObject): Generator<TranscriptEvent> {
     const createdAt = times.read(message.timestamp);
-    if (summary && !superseded) {
-      yield timeline.summary(summary.before, { id, text: summary.text, createdAt });
+    if (summary) {
+      if (superseded) yield* timeline.abandonedSummary({ id, text: summary.text, createdAt });
+      else yield timeline.summary(summary.before, { id, text: summary.text, createdAt });
       return;
     }
-    const drafts = summary
-      ? [{ role: 'system' as const, parts: textParts('context', summary.text) }]
-      : draftsOf(message);
+    const drafts = draftsOf(message);
     if (!drafts) log.unknown.add(message.type);
     for (const draft of drafts ?? []) {
       const name = draft.role === 'user' && log.metadata.kind === 'subagent' ? PARENT_AGENT : undefined;

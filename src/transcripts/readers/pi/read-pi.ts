@@ -70,11 +70,12 @@ export async function* readPi(file: TranscriptFile, known: Source = 'pi'): Async
     const id = asString(record.id) ?? hashJson(record).slice(0, 16);
     const createdAt = passes.times.read(record.timestamp) ?? passes.times.read(message.timestamp);
     const fields = { id, createdAt, superseded: !live.has(position) };
-    if (record.type === 'compaction' && live.has(position)) {
-      const text = textOf(record.summary).trim();
-      yield timeline.summary(tree.firstKept.get(position) ?? position, { id, text, createdAt });
-    } else if (record.type === 'compaction' || record.type === 'branch_summary') {
-      // These describe an abandoned branch, so there is no live range for them to cover.
+    if (record.type === 'compaction') {
+      const summary = { id, text: textOf(record.summary).trim(), createdAt };
+      if (live.has(position)) yield timeline.summary(tree.firstKept.get(position) ?? position, summary);
+      else yield* timeline.abandonedSummary(summary);
+    } else if (record.type === 'branch_summary') {
+      // It describes an abandoned branch, so there is no live range for it to cover.
       yield* timeline.message(position, { ...fields, role: 'system', parts: textParts('context', record.summary) });
     } else {
       const draft = record.type === 'message' ? draftOf(message, session.source === 'openclaw') : undefined;
