@@ -15,6 +15,14 @@ const PEM_HAS_BODY = '(?=(?:(?!-----)[^]){0,300}?[A-Za-z0-9+/]{40})';
 const PEM_TO_END = `(?:(?!-----BEGIN)[^]){0,20000}?-----END${PEM_LABEL}`;
 const PEM_CUT_SHORT = String.raw`(?:\s{1,20}[A-Za-z0-9+/=]{16,4000}){1,300}`;
 
+const SECRET_VARIABLE = '(?:PASSWORD|PASSWD|SECRET|TOKEN|(?:API|SECRET|ACCESS)_?KEY)=';
+/** An escaped quote has been blanked by the time a rule runs. */
+const OPENING_QUOTE = `(?:["']| {2,9})?`;
+/** Printable ASCII, without the quotes, `&` and `;` that end a word in a shell. */
+const SHELL_WORD = '[!#-%(-:<-_a-~]{8,4000}';
+/** A reference, a path, a call, the next variable, a stand-in, or a word that lacks either digits or letters. */
+const NOT_A_SECRET = /^[$%{<[/~.]|^[\w.]+[([]|^[A-Z\d]+_\w+=[^=]|your|example|xxxx|\*{4}|\.{3}|^\D*$|^[^a-z]*$/i;
+
 /** What secretlint misses in transcripts. Every repeat is bounded, so time stays linear. */
 const RULES: Rule[] = [
   // secretlint misses EC, PGP and encrypted keys, and keys that a tool printed with line numbers or cut short.
@@ -44,6 +52,14 @@ const RULES: Rule[] = [
   { kind: 'google', hint: /AIzaSy/, pattern: /\b(AIzaSy[\w-]{33})(?![\w-])/dg },
   // Signed JSON Web Tokens, such as the sign-in that Codex stores.
   { kind: 'jwt', hint: /\.eyJ/, pattern: /(?<![\w-])(eyJ[\w-]{10,8000}\.eyJ[\w-]{10,32000}\.[\w-]{40})/dg },
+  // Values of no known shape, as `cat .env` and `curl` show them. These come last, so that a known shape names the marker.
+  {
+    kind: 'secret',
+    hint: new RegExp(SECRET_VARIABLE),
+    pattern: new RegExp(`${SECRET_VARIABLE}${OPENING_QUOTE}(${SHELL_WORD})`, 'dg'),
+    placeholder: NOT_A_SECRET,
+  },
+  { kind: 'bearer', hint: /Bearer /, pattern: /\bBearer ([\w.~+/=-]{20,8000})/dg, placeholder: NOT_A_SECRET },
 ];
 export const EXTRA_HINTS: RegExp[] = RULES.map(({ hint }) => hint);
 

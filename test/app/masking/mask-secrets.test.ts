@@ -75,7 +75,35 @@ test('masks an AWS secret by the name beside it', async () => {
   expect(await maskSecrets({ SecretAccessKey: secret })).toEqual({ SecretAccessKey: '[masked: aws]' });
 });
 
+test.each(['DB_PASSWORD', 'PGPASSWORD', 'JWT_SECRET', 'BOT_TOKEN', 'MAPS_API_KEY', 'SECRET_KEY'])(
+  'masks the value of %s',
+  async (name) => {
+    const layouts = [
+      (value: string) => `PORT=3000\r\n${name}=${value}\r\nDEBUG=1`,
+      (value: string) => `export ${name}='${value}'; make`,
+      (value: string) => JSON.stringify({ command: `${name}="${value}" npm start` }),
+      (value: string) => `请用${name}=${value}。`,
+    ];
+    for (const layout of layouts) {
+      for (const value of [body(32), 'hunter2!#now', `${body(22)}==`]) {
+        expect(await maskSecrets(layout(value))).toBe(layout('[masked: secret]'));
+      }
+      expect(await maskSecrets(layout(github))).toBe(layout('[masked: github]'));
+    }
+  },
+);
+
+test('masks a bearer token', async () => {
+  const command = (token: string) => `curl -H "Authorization: Bearer ${token}" localhost:8080/v1`;
+  expect(await maskSecrets(command(body(26)))).toBe(command('[masked: bearer]'));
+  expect(await maskSecrets(command(unsignedJwt + body(43)))).toBe(command('[masked: jwt]'));
+});
+
 test.each([
+  'S3_SECRET=$S3_SECRET_V2 API_KEY=your-key-1234 MAX_TOKEN=10000000 EOS_TOKEN=<|reserved_1|> DB_PASSWORD=postgres',
+  'SECRET_KEY=base64.b64decode(raw) TLS_SECRET=/run/secrets/tls1 token=lexer2.next',
+  JSON.stringify({ output: 'BOT_TOKEN=\nBUCKET_NAME=photos2026\nDB_PASSWORD=\nS3_REGION=eu-west-1' }),
+  'Authorization: Bearer $ACCESS_TOKEN_FOR_STAGING_2, or Bearer authentication-with-a-long-name',
   'http://localhost:3000/@vite/client',
   'http://localhost:3000?email=ada@db.test',
   'postgres://app:$DB_PASSWORD@db/app and https://user:password@host.test',
@@ -107,7 +135,20 @@ test('returns a value without credentials as it is', async () => {
 });
 
 test('masking twice changes nothing more', async () => {
-  const glue = fc.constantFrom(' ', '\\n', 'https://', 'ada:', '@host', '"', '/', 'x', 'secret_access_key=', body(40));
+  const glue = fc.constantFrom(
+    ' ',
+    '\\n',
+    'https://',
+    'ada:',
+    '@host',
+    '"',
+    '/',
+    'x',
+    'secret_access_key=',
+    'TOKEN=',
+    'Bearer ',
+    body(40),
+  );
   const pieces = fc.array(fc.oneof(glue, glue, fc.constantFrom(...KEYS.map(([, key]) => key))));
   const property = fc.asyncProperty(pieces, async (parts) => {
     const once = await maskSecrets(parts.join(''));
