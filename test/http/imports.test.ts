@@ -1,4 +1,6 @@
+import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { ZipFile } from 'yazl';
 import { assistant, filesHolding, sharedService, user } from '../support/service.ts';
 import { jsonl } from '../support/transcript-file.ts';
 
@@ -116,4 +118,18 @@ test('a session or summary whose id no URL can name is still read and deleted', 
     expect((await service.call('GET', `odd/sessions/${id}/summaries/${summary.id}`)).body.text).toBe('Ferns');
     expect((await service.call('DELETE', `odd/sessions/${id}`)).status).toBe(204);
   }
+});
+
+test('a ZIP with nothing readable says why', async () => {
+  const zip = new ZipFile();
+  zip.addBuffer(Buffer.from(JSON.stringify([user('Tea?')]), 'utf16le'), 'conversations.json');
+  zip.end();
+  const response = await fetch(`${service.url}/v1/spaces/zip/imports`, {
+    method: 'POST',
+    body: await buffer(zip.outputStream),
+  });
+  expect(await response.json()).toMatchObject({
+    status: 422,
+    detail: expect.stringMatching(/conversations\.json: .*UTF-16/),
+  });
 });

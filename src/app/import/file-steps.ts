@@ -40,6 +40,7 @@ export function eventSteps(events: Events, job: ImportJob, part: Part): AsyncGen
 /** The steps of every transcript in a file. */
 export async function* fileSteps(job: ImportJob, onProgress: (fraction: number) => void): AsyncGenerator<ImportStep> {
   let readable = 0;
+  let firstRefusal: string | undefined;
   for await (const { file, container } of openTranscripts({ ...job, onProgress })) {
     try {
       if (await isExport(file)) yield* exportSteps(file, job);
@@ -47,8 +48,12 @@ export async function* fileSteps(job: ImportJob, onProgress: (fraction: number) 
       readable++;
     } catch (error) {
       if (!container || !(error instanceof Problem) || error.status !== 422) throw error;
-      yield { type: 'warning', message: `${file.name}: ${error.message}` };
+      const message = `${file.name}: ${error.message}`;
+      firstRefusal ??= message;
+      yield { type: 'warning', message };
     }
   }
-  if (readable === 0) throw new NotATranscript('it is an archive with no transcript in it');
+  if (readable > 0) return;
+  if (firstRefusal) throw new Problem(422, `Nothing in this archive can be read. ${firstRefusal}`);
+  throw new NotATranscript('it is an archive with no transcript in it');
 }
