@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { Decompress } from 'fzstd';
+import { Problem } from '../../support/problem.ts';
 import type { TranscriptFile } from '../../transcripts/input/transcript-file.ts';
 import { damaged } from './damaged.ts';
 import type { CountUnpacked } from './unpack-limit.ts';
@@ -29,26 +30,32 @@ function gunzip(packed: Bytes): Bytes {
   return pipeline(packed, createGunzip({ chunkSize: 2 ** 16 }), () => {});
 }
 
-/** The file inside a compressed one, under the name it had before it was compressed. */
-export function decompressed(file: TranscriptFile, compression: Compression, count: CountUnpacked): TranscriptFile {
-  let counted = 0;
+async function* unpack(file: TranscriptFile, compression: Compression): Bytes {
+  try {
+    yield* (compression === 'gzip' ? gunzip : unzstd)(file.open());
+  } catch (error) {
+    throw damaged(`${compression} file`, error);
+  }
+}
+
+/**
+ * The file inside a compressed one, under the name it had before it was compressed.
+ * Its size is not stated, so it is unpacked once to count. One that is too large is refused before any of it is stored.
+ */
+export async function decompressed(
+  file: TranscriptFile,
+  compression: Compression,
+  count: CountUnpacked,
+): Promise<TranscriptFile> {
+  try {
+    for await (const chunk of unpack(file, compression)) count(chunk.length);
+  } catch (error) {
+    // The reader meets damage again, after the part that can be read.
+    if (!(error instanceof Problem) || error.status !== 422) throw error;
+  }
   return {
     name: file.name.replace(/\.(?:gz|zst)$/i, ''),
     timeZone: file.timeZone,
-    async *open(): Bytes {
-      let position = 0;
-      try {
-        for await (const chunk of (compression === 'gzip' ? gunzip : unzstd)(file.open())) {
-          position += chunk.length;
-          // A second pass over the same bytes is not counted again.
-          const fresh = Math.max(0, position - counted);
-          counted += fresh;
-          count(fresh);
-          yield chunk;
-        }
-      } catch (error) {
-        throw damaged(`${compression} file`, error);
-      }
-    },
+    open: () => unpack(file, compression),
   };
 }

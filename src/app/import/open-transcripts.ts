@@ -49,7 +49,8 @@ export async function* openTranscripts(
   options: SourceFile,
 ): AsyncIterable<{ file: TranscriptFile; container?: Container }> {
   let furthest = 0;
-  let isSurvey = false;
+  // What is read before a file is handed out is a survey too.
+  let isSurvey = true;
   const tracked = (file: TranscriptFile): TranscriptFile => ({
     ...file,
     open(purpose): AsyncIterable<Uint8Array> {
@@ -69,11 +70,12 @@ export async function* openTranscripts(
   if (kind === 'zip' || kind === 'openclaw-store') {
     for await (const file of (kind === 'zip' ? zipFiles : openClawSessions)(source)) {
       yield { file: tracked(file), container: kind };
+      isSurvey = true;
     }
   } else {
     const { size } = await stat(source.path);
     const file = plainFile(source, size);
-    yield { file: tracked(kind ? decompressed(file, kind, limitUnpacking(size)) : file) };
+    yield { file: tracked(kind ? await decompressed(file, kind, limitUnpacking(size)) : file) };
   }
   isSurvey = false;
   source.onProgress(1);

@@ -80,8 +80,8 @@ export async function* zipFiles(source: SourceFile): AsyncGenerator<TranscriptFi
         timeZone: source.timeZone,
         open: () => readEntry(zip, entry, (bytes) => source.onProgress((offset + bytes) / total)),
       };
-      if (/\.gz$/i.test(path)) yield decompressed(file, 'gzip', count);
-      else if (/\.zst$/i.test(path)) yield decompressed(file, 'zstd', count);
+      if (/\.gz$/i.test(path)) yield await decompressed(file, 'gzip', count);
+      else if (/\.zst$/i.test(path)) yield await decompressed(file, 'zstd', count);
       else yield file;
     }
   } finally {

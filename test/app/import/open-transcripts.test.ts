@@ -129,14 +129,12 @@ test('names the cause when a container cannot be read', async () => {
   for (const [bytes, cause] of cases) await expect(read(saved(bytes))).rejects.toMatchObject(refusal(422, cause));
 });
 
-test('refuses what unpacks to too much', async () => {
+test('refuses what unpacks to too much, before a reader gets any of it', async () => {
   const zip = await zipOf({ 'a.json': chat });
   zip.writeUInt32LE(RATIO_FREE_BYTES + 1, zip.indexOf('PK\x01\x02') + 24);
   for (const bytes of [zip, zstdOf(chat, 100_000)]) {
-    const drain = async () => {
-      for await (const { file } of open(saved(bytes))) for await (const _ of file.open());
-    };
-    await expect(drain()).rejects.toMatchObject(refusal(413, 'times its size'));
+    const firstFile = open(saved(bytes))[Symbol.asyncIterator]().next();
+    await expect(firstFile).rejects.toMatchObject(refusal(413, 'times its size'));
   }
   expect(() => limitUnpacking(2 ** 33)(MAX_UNPACKED_BYTES + 1)).toThrow('64 GB');
 });
