@@ -1,14 +1,6 @@
 import { limits } from '../app/limits.ts';
 import { Problem } from '../support/problem.ts';
-
-function endOfString(json: string, start: number): number {
-  for (let quote = json.indexOf('"', start + 1); quote >= 0; quote = json.indexOf('"', quote + 1)) {
-    let backslashes = 0;
-    while (json[quote - backslashes - 1] === '\\') backslashes++;
-    if (backslashes % 2 === 0) return quote;
-  }
-  return json.length;
-}
+import { endOfString } from '../transcripts/input/parse-json.ts';
 
 function refuse(detail: string): never {
   throw new Problem(422, detail);

@@ -1,4 +1,5 @@
 import { asArray, asObject, asString, isObject, isTooDeep, type JsonObject } from './input/json.ts';
+import { parseJson } from './input/parse-json.ts';
 import { toMessage } from './readers/agent-logs/parts.ts';
 import type { KnownPart, Message, Role } from './types.ts';
 
@@ -31,7 +32,7 @@ export function textPart(type: 'text' | 'reasoning' | 'context', text: unknown):
 /** A call's arguments. Those that come as a JSON string are parsed. */
 export function toolInput(input: unknown): unknown {
   try {
-    const value: unknown = typeof input === 'string' && /^\s*[{[]/.test(input) ? JSON.parse(input) : input;
+    const value: unknown = typeof input === 'string' && /^\s*[{[]/.test(input) ? parseJson(input) : input;
     return isTooDeep(value) ? '[nested too deeply]' : withoutBinary(value ?? {});
   } catch {
     return withoutBinary(input);

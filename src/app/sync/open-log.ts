@@ -1,6 +1,7 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { hashText } from '../../support/hash.ts';
 import { type Line, MAX_LINE_BYTES, readLines } from '../../transcripts/input/lines.ts';
+import { parseJson } from '../../transcripts/input/parse-json.ts';
 import type { GrowingLog } from '../../transcripts/tails/growing-log.ts';
 
 const CHUNK_BYTES = 64 * 1024;
@@ -35,7 +36,7 @@ async function completeEnd(handle: FileHandle, size: number): Promise<number> {
     if (index !== -1) lineStart = Math.max(to - CHUNK_BYTES, 0) + index + 1;
   }
   try {
-    JSON.parse((await readAt(handle, lineStart, size)).toString().trim());
+    parseJson((await readAt(handle, lineStart, size)).toString().trim());
     return size;
   } catch {
     return lineStart;

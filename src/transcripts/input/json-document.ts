@@ -4,6 +4,7 @@ import { JsonCursor } from './json-cursor.ts';
 import { canWrap, itemsOf, type JsonItem, LIST_KEYS, listOf } from './json-items.ts';
 import { DAMAGED } from './json-value-end.ts';
 import { MAX_LINE_BYTES } from './lines.ts';
+import { parseJson, TooManyValues } from './parse-json.ts';
 import type { TranscriptFile } from './transcript-file.ts';
 
 /** Tells an entry from the objects inside one, to find the way back in after damage. */
@@ -19,9 +20,9 @@ async function take(cursor: JsonCursor): Promise<Taken> {
   if (damage || tooLong) return failed(damage ?? `is longer than ${MAX_LINE_BYTES / 2 ** 20} MB`);
   if (!isUtf8(bytes)) return failed('is not UTF-8 text');
   try {
-    return { value: JSON.parse(bytes.toString()) };
-  } catch {
-    return failed(DAMAGED);
+    return { value: parseJson(bytes.toString()) };
+  } catch (error) {
+    return failed(error instanceof TooManyValues ? error.message : DAMAGED);
   }
 }
 

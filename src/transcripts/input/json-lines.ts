@@ -1,5 +1,6 @@
 import { isObject, isTooDeep, type JsonObject, TOO_DEEP } from './json.ts';
 import { type Line, readLines } from './lines.ts';
+import { parseJson, TooManyValues } from './parse-json.ts';
 import type { TranscriptFile } from './transcript-file.ts';
 
 export type JsonLine = { number: number; value: unknown; warning?: undefined } | { number: number; warning: string };
@@ -23,7 +24,7 @@ function endOfValue(text: string, start: number): number {
 }
 
 function parse(text: string, number: number): JsonLine {
-  const value: unknown = JSON.parse(text);
+  const value = parseJson(text);
   return isTooDeep(value) ? { number, warning: `line ${number} ${TOO_DEEP} and was skipped` } : { number, value };
 }
 
@@ -49,7 +50,8 @@ export function parseJsonLine(line: Line): Iterable<JsonLine> {
   if (text === '') return [];
   try {
     return [parse(text, number)];
-  } catch {
+  } catch (error) {
+    if (error instanceof TooManyValues) return [{ number, warning: `line ${number} ${error.message} and was skipped` }];
     return parseGlued(text, number);
   }
 }

@@ -4,6 +4,9 @@ import { readJsonRecords } from '../../input/json-lines.ts';
 import { forSurvey, type TranscriptFile } from '../../input/transcript-file.ts';
 import type { TranscriptEvent } from '../../types.ts';
 
+/** Past this many, damaged lines are only counted. */
+const MAX_NAMED_LINES = 10_000;
+
 export interface Entry {
   /** Counts readable records from zero, so blank and damaged lines do not move it. */
   position: number;
@@ -15,6 +18,7 @@ export class Passes {
   private length = 0;
   private readonly file: TranscriptFile;
   private readonly damage: string[] = [];
+  private damagedLines = 0;
   readonly times: FileTimes;
 
   constructor(file: TranscriptFile) {
@@ -25,7 +29,7 @@ export class Passes {
   async first(visit: (entry: Entry) => void): Promise<void> {
     for await (const line of readJsonRecords(forSurvey(this.file))) {
       if (line.warning === undefined) visit({ position: this.length++, record: line.record });
-      else this.damage.push(line.warning);
+      else if (++this.damagedLines <= MAX_NAMED_LINES) this.damage.push(line.warning);
     }
   }
 
@@ -39,6 +43,7 @@ export class Passes {
 
   /** What could not be read, once the passes are over. */
   *warnings(): Generator<TranscriptEvent> {
-    for (const message of [...this.damage, this.times.warning]) if (message) yield { type: 'warning', message };
+    const total = this.damagedLines > MAX_NAMED_LINES && `${this.damagedLines} lines in all were skipped`;
+    for (const message of [total, ...this.damage, this.times.warning]) if (message) yield { type: 'warning', message };
   }
 }

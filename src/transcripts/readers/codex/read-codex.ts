@@ -1,6 +1,7 @@
 import { hashJson } from '../../../support/hash.ts';
 import type { FileTimes } from '../../input/file-times.ts';
 import { asString, isObject, isTooDeep, type JsonObject } from '../../input/json.ts';
+import { parseJson } from '../../input/parse-json.ts';
 import type { TranscriptFile } from '../../input/transcript-file.ts';
 import type { TranscriptEvent } from '../../types.ts';
 import { type Draft, PARENT_AGENT, speechOf } from '../agent-logs/parts.ts';
@@ -27,7 +28,7 @@ function timeOfId(id: string | undefined): number {
 
 function parseArguments(text: unknown): unknown {
   try {
-    return typeof text === 'string' ? JSON.parse(text) : text;
+    return typeof text === 'string' ? parseJson(text) : text;
   } catch {
     return text;
   }

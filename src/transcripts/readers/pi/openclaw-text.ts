@@ -1,4 +1,5 @@
 import { asObject, asString } from '../../input/json.ts';
+import { parseJson } from '../../input/parse-json.ts';
 import type { KnownPart } from '../../types.ts';
 import { tagSplitter } from '../agent-logs/injected-tags.ts';
 import { textParts } from '../agent-logs/parts.ts';
@@ -28,7 +29,7 @@ function endOfBlock(lines: string[], start: number): number {
 function senderIn([header = '', , ...rest]: string[]): string | undefined {
   if (!/^(?:Sender|Conversation info)/.test(header)) return undefined;
   try {
-    const data = asObject(JSON.parse(rest.slice(0, -1).join('\n')));
+    const data = asObject(parseJson(rest.slice(0, -1).join('\n')));
     const sender = header.startsWith('Sender') ? data : asObject(data.sender);
     return asString(sender.name) ?? asString(sender.label) ?? asString(sender.username) ?? asString(data.sender);
   } catch {
