@@ -45,12 +45,10 @@ export function saveSummary(
   const id = summary.id ?? hash.slice(0, 16);
   const versions = entryVersions(db, session.key, id, 'summary');
   const known = versions.find((version) => version.hash === hash && (isLive(version) || options.mayBeOlderCopy));
-  if (known && !versions.some(isLive)) {
-    // The log has gone back to the branch that it was written on.
-    setSuperseded(db, session, known, false);
-    settleCorrections(db, session, id);
+  if (known) {
+    if (!versions.some(isLive)) reviveSummary(db, session, known);
+    return { id, isNew: false };
   }
-  if (known) return { id, isNew: false };
   if (versions.some(isLive) && currentCorrection(db, session.key, id)?.entry.content === JSON.stringify(text)) {
     return { id, isNew: false };
   }
@@ -76,6 +74,12 @@ export function retireSummary(db: Database, session: SessionRow, id: string): vo
     setSuperseded(db, session, version, true);
   }
   settleCorrections(db, session, id);
+}
+
+/** Brings back a retired version, when its log returns to the branch that it was written on. */
+export function reviveSummary(db: Database, session: SessionRow, version: EntryHead): void {
+  setSuperseded(db, session, version, false);
+  settleCorrections(db, session, version.id);
 }
 
 /** A session's current summaries, oldest first; or just the one with this id. */

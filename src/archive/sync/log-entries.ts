@@ -1,12 +1,12 @@
 import { and, desc, eq, gt, gte, max, sql } from 'drizzle-orm';
 import { type Database, prepared } from '../database.ts';
 import type { EncodedMessage } from '../encode-message.ts';
-import { type EntryHead, entryHeads, entryVersions, isLive, setSuperseded } from '../entries.ts';
-import { settleCorrections } from '../facts/summary-corrections.ts';
+import { type EntryHead, entryHeads, entryVersions, isLive } from '../entries.ts';
 import { enqueueEntry } from '../index-queue.ts';
 import { makeRoom } from '../positions.ts';
 import { entries, type SessionRow } from '../schema.ts';
 import { sessionsByKey } from '../sessions.ts';
+import { reviveSummary } from '../summaries.ts';
 import { syncedEntries } from './schema.ts';
 import { withdrawEntry } from './withdraw-entry.ts';
 
@@ -55,10 +55,7 @@ export class LogEntries {
   aroundSummary(session: SessionRow, { id = '' }: { id?: string }, write: () => void): void {
     const versions = entryVersions(this.#db, session.key, id, 'summary');
     const own = versions.findLast((version) => this.#keepsClaim(version));
-    if (own && !versions.some(isLive)) {
-      setSuperseded(this.#db, session, own, false);
-      settleCorrections(this.#db, session, id);
-    }
+    if (own && !versions.some(isLive)) reviveSummary(this.#db, session, own);
     this.#claiming(write);
     for (const { key } of entryVersions(this.#db, session.key, id, 'summary').filter(isLive)) this.#seen.add(key);
   }
