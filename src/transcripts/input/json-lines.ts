@@ -1,6 +1,6 @@
 import { isObject, isTooDeep, type JsonObject, TOO_DEEP } from './json.ts';
 import { type Line, readLines } from './lines.ts';
-import { parseJson, TooManyValues } from './parse-json.ts';
+import { endOfString, parseJson, TooManyValues } from './parse-json.ts';
 import type { TranscriptFile } from './transcript-file.ts';
 
 export type JsonLine = { number: number; value: unknown; warning?: undefined } | { number: number; warning: string };
@@ -10,13 +10,9 @@ export type JsonRecord =
 /** Where the object or array that opens at `start` closes, or -1. */
 function endOfValue(text: string, start: number): number {
   let depth = 0;
-  let inString = false;
   for (let index = start; index < text.length; index++) {
     const character = text[index];
-    if (inString) {
-      if (character === '\\') index++;
-      else if (character === '"') inString = false;
-    } else if (character === '"') inString = true;
+    if (character === '"') index = endOfString(text, index);
     else if (character === '{' || character === '[') depth++;
     else if ((character === '}' || character === ']') && --depth === 0) return index + 1;
   }
