@@ -1,8 +1,7 @@
-import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { ZipFile } from 'yazl';
 import { assistant, filesHolding, sharedService, user } from '../support/service.ts';
 import { jsonl } from '../support/transcript-file.ts';
+import { zipOf } from '../support/zip-of.ts';
 
 const service = sharedService();
 const upload = async (space, file, name = '') => {
@@ -121,13 +120,8 @@ test('a session or summary whose id no URL can name is still read and deleted', 
 });
 
 test('a ZIP with nothing readable says why', async () => {
-  const zip = new ZipFile();
-  zip.addBuffer(Buffer.from(JSON.stringify([user('Tea?')]), 'utf16le'), 'conversations.json');
-  zip.end();
-  const response = await fetch(`${service.url}/v1/spaces/zip/imports`, {
-    method: 'POST',
-    body: await buffer(zip.outputStream),
-  });
+  const body = await zipOf({ 'conversations.json': Buffer.from(JSON.stringify([user('Tea?')]), 'utf16le') });
+  const response = await fetch(`${service.url}/v1/spaces/zip/imports`, { method: 'POST', body });
   expect(await response.json()).toMatchObject({
     status: 422,
     detail: expect.stringMatching(/conversations\.json: .*UTF-16/),

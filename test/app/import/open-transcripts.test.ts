@@ -2,15 +2,15 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { buffer, text } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { afterAll, expect, test } from 'vitest';
-import { ZipFile } from 'yazl';
 import { openTranscripts } from '../../../src/app/import/open-transcripts.ts';
 import { limitUnpacking, MAX_UNPACKED_BYTES, RATIO_FREE_BYTES } from '../../../src/app/import/unpack-limit.ts';
 import { readTranscript } from '../../../src/transcripts/read-transcript.ts';
 import { jsonl } from '../../support/transcript-file.ts';
+import { zipOf } from '../../support/zip-of.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'containers-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -41,13 +41,6 @@ async function read(path: string, name = '') {
 }
 
 const refusal = (status: number, cause: string) => ({ status, message: expect.stringContaining(cause) });
-
-function zipOf(entries: Record<string, string | Buffer>, options = {}) {
-  const zip = new ZipFile();
-  for (const [name, content] of Object.entries(entries)) zip.addBuffer(Buffer.from(content), name, options);
-  zip.end({ forceZip64Format: false, comment: '', ...options });
-  return buffer(zip.outputStream);
-}
 
 /** A zstd frame (RFC 8878): blocks of one repeated byte, then the text as a raw block. */
 function zstdOf(content: string, repeatedBlocks = 0) {

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
 import { MAX_VALUES } from '../../../src/transcripts/input/parse-json.ts';
 import { toolInput } from '../../../src/transcripts/provider-parts.ts';
-import { readTranscript } from '../../../src/transcripts/read-transcript.ts';
 import { agentLogs } from '../../support/growing-logs.ts';
-import { collect, fileOf, jsonl } from '../../support/transcript-file.ts';
+import { read } from '../../support/read-content.ts';
+import { jsonl } from '../../support/transcript-file.ts';
 
-const read = (text: string) => collect(readTranscript(fileOf(text, '', 2 ** 16)));
 const said = (content: string) => JSON.stringify({ role: 'user', content });
 const manyValues = `[${'0,'.repeat(MAX_VALUES)}0]`;
 const crowded = `{"role":"user","content":"crowded","extra":${manyValues}}`;
