@@ -1,4 +1,5 @@
-import { and, count, desc, eq, isNull, max, min, type SQL, sql } from 'drizzle-orm';
+import { setImmediate } from 'node:timers/promises';
+import { and, count, desc, eq, gt, isNull, max, min, type SQL, sql } from 'drizzle-orm';
 import { type Database, inJson, prepared } from './database.ts';
 import { type EntryRow, entries, type IndexStage, indexStages, indexTasks, sessions } from './tables.ts';
 import { withoutRecalled } from './without-recalled.ts';
@@ -34,16 +35,12 @@ export function enqueueEntry(
   }
 }
 
-function enqueueWhere(db: Database, stage: IndexStage, stale: boolean, condition: SQL | undefined): void {
-  db.run(sql`insert or replace into ${indexTasks} (space_key, stage, entry_key, created_at, stale)
-    select ${sessions.spaceKey}, ${stage}, ${entries.key}, ${entries.createdAt}, ${Number(stale)}
-    from ${sessions} join ${entries} on ${entries.sessionKey} = ${sessions.key}
-    where ${and(condition, isNull(entries.supersededAt))}`);
-}
-
-/** For an index that is empty. */
+/** For an index that is empty. Tasks that wait already stay as they are, since they tell which entries have changed. */
 export function enqueueSpace(db: Database, spaceKey: number, stage: IndexStage): void {
-  enqueueWhere(db, stage, false, eq(sessions.spaceKey, spaceKey));
+  db.run(sql`insert or ignore into ${indexTasks} (space_key, stage, entry_key, created_at, stale)
+    select ${sessions.spaceKey}, ${stage}, ${entries.key}, ${entries.createdAt}, 0
+    from ${sessions} join ${entries} on ${entries.sessionKey} = ${sessions.key}
+    where ${and(eq(sessions.spaceKey, spaceKey), isNull(entries.supersededAt))}`);
 }
 
 /** The newest waiting entries, up to a number and a size. They stay queued until `completeBatch`. */
@@ -74,8 +71,6 @@ export function claimBatch(
     return fits;
   });
   const sequences = claimed.map((task) => task.sequence);
-  // After a crash between the index's commit and ours, the retry must not add the same rows twice.
-  db.update(indexTasks).set({ stale: true }).where(inJson(indexTasks.sequence, sequences)).run();
   const keys = claimed.map((task) => task.entryKey);
   return {
     sequences,
@@ -89,8 +84,55 @@ export function claimBatch(
   };
 }
 
-export function completeBatch(db: Database, batch: IndexBatch): void {
-  db.delete(indexTasks).where(inJson(indexTasks.sequence, batch.sequences)).run();
+/** Call it before the index is written. After a crash between its commit and ours, the retry must not add rows twice. */
+export function markStale(db: Database, sequences: number[]): void {
+  db.update(indexTasks)
+    .set({ stale: true })
+    .where(and(inJson(indexTasks.sequence, sequences), eq(indexTasks.stale, false)))
+    .run();
+}
+
+/** False once any of their entries has been changed or deleted. */
+export function areQueued(db: Database, sequences: number[]): boolean {
+  const queued = db.select({ count: count() }).from(indexTasks).where(inJson(indexTasks.sequence, sequences)).get();
+  return queued?.count === sequences.length;
+}
+
+export function completeBatch(db: Database, { sequences }: IndexBatch): void {
+  db.delete(indexTasks).where(inJson(indexTasks.sequence, sequences)).run();
+}
+
+export interface QueuedTask {
+  sequence: number;
+  entryKey: number;
+  stale: boolean;
+}
+
+const TASKS_PER_PAGE = 5000;
+
+/** A space's tasks, oldest first. Other work runs between two pages. */
+export async function* taskPages(db: Database, spaceKey: number, stage: IndexStage): AsyncGenerator<QueuedTask[]> {
+  for (let after = 0; ; await setImmediate()) {
+    const page = db
+      .select({ sequence: indexTasks.sequence, entryKey: indexTasks.entryKey, stale: indexTasks.stale })
+      .from(indexTasks)
+      .where(and(ofLane(spaceKey, stage), gt(indexTasks.sequence, after)))
+      .orderBy(indexTasks.sequence)
+      .limit(TASKS_PER_PAGE)
+      .all();
+    const last = page.at(-1);
+    if (!last) return;
+    after = last.sequence;
+    yield page;
+  }
+}
+
+/** Completes those of the tasks that have nothing to add, because their entries are deleted or superseded. */
+export function completeRemovals(db: Database, sequences: number[]): void {
+  const isLive = sql`exists (select 1 from ${entries} where ${entries.key} = ${indexTasks.entryKey} and superseded_at is null)`;
+  db.delete(indexTasks)
+    .where(and(inJson(indexTasks.sequence, sequences), sql`not ${isLive}`))
+    .run();
 }
 
 export function countTasks(db: Database, spaceKey: number, stage: IndexStage): number {

@@ -49,7 +49,9 @@ export function createMetrics({ db, index }: Store): Metrics {
   stageGauge('threadkeep_index_backlog', 'Entries that searches do not see yet.', (lane) =>
     listSpaces(db).reduce((sum, { key }) => sum + lane.backlog(key), 0),
   );
-  stageGauge('threadkeep_index_failing', '1 while indexing is held up by an error.', (lane) => (lane.error ? 1 : 0));
+  stageGauge('threadkeep_index_failing', '1 while indexing is held up by an error.', (lane) =>
+    Number(lane.errors.length > 0),
+  );
 
   return {
     registry,

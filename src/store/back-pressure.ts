@@ -19,7 +19,7 @@ export class Busy extends Problem {
  */
 function backlogOf({ index }: Store, spaceKey: number): number {
   const { keywords } = index.lanes;
-  return keywords.error ? 0 : keywords.roughQueueLength(spaceKey);
+  return keywords.isStuck(spaceKey) ? 0 : keywords.roughQueueLength(spaceKey);
 }
 
 export function refuseWhenBehind(store: Store, space: string): void {

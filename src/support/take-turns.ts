@@ -8,3 +8,19 @@ export function takeTurns(): <Result>(key: string, work: () => Promise<Result>) 
     return result;
   };
 }
+
+/** Like `takeTurns`, for work that is the same each time: callers share a run that has not begun. */
+export function shareTurns(): (key: string, work: () => Promise<void>) => Promise<void> {
+  const inTurn = takeTurns();
+  const waiting = new Map<string, Promise<void>>();
+  return (key, work) => {
+    const run =
+      waiting.get(key) ??
+      inTurn(key, () => {
+        waiting.delete(key);
+        return work();
+      });
+    waiting.set(key, run);
+    return run;
+  };
+}

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openDatabase } from '../../src/archive/database.ts';
 import { messageEncoder } from '../../src/archive/encode-message.ts';
-import { claimBatch, completeBatch } from '../../src/archive/index-queue.ts';
+import { claimBatch, completeBatch, markStale } from '../../src/archive/index-queue.ts';
 import { readMessages } from '../../src/archive/messages.ts';
 import { SessionWriter } from '../../src/archive/session-writer.ts';
 import { createSession, findSession } from '../../src/archive/sessions.ts';
@@ -98,6 +98,7 @@ test('a grown session queues only its new messages, newest first', () => {
   write('replace', messages);
   const first = claimBatch(db, session.spaceKey, 'keywords', { entries: 1, bytes: 1e9 });
   expect(first).toMatchObject({ staleKeys: [], entries: [{ content: '"4"' }] });
+  markStale(db, first.sequences);
   // The batch was never completed, as after a crash: its rows may be in the index already.
   expect(claim()).toMatchObject({ staleKeys: [first.entries[0].key], entries: [{}, {}] });
 });

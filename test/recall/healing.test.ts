@@ -137,10 +137,10 @@ test.skipIf(process.platform === 'win32')('killed workers are replaced, and noth
     await app.call('POST', 'sessions/c/messages?wait=true', { messages: [user(`before ${round}`)] });
     await app.find('n7');
     await app.call('POST', 'sessions/c/messages', { messages: [user(`during ${round}`)] });
-    const children = execFileSync('pgrep', ['-P', `${process.pid}`, '-f', '(index|query)-worker'], {
+    const children = execFileSync('pgrep', ['-P', `${process.pid}`, '-f', '(index|embed|query)-worker'], {
       encoding: 'utf8',
     });
-    expect(children.trim().split('\n')).toHaveLength(2);
+    expect(children.trim().split('\n')).toHaveLength(3);
     for (const pid of children.trim().split('\n')) process.kill(Number(pid), 'SIGKILL');
     await expectWhole(app);
   }

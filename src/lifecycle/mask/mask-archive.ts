@@ -95,5 +95,7 @@ export async function maskArchive(deps: MaskDeps, { dryRun }: MaskInput): Promis
   if (dryRun) return report;
   for (const { key } of listSpaces(db)) index.wake(key);
   await eraser.follow(true);
+  // Erasing takes the masked entries out of the index. A lane that is stuck tells of it in the status.
+  await Promise.allSettled(listSpaces(db).map(({ key }) => index.lanes.keywords.settled(key)));
   return report;
 }

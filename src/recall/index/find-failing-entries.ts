@@ -8,7 +8,7 @@ const HARMLESS = { kind: 'message', role: 'user', name: null, content: '"A plain
  */
 export async function findFailingEntries(
   entries: EntryRow[],
-  dryRun: (entries: EntryRow[]) => Promise<void>,
+  dryRun: (entries: EntryRow[]) => Promise<unknown>,
 ): Promise<EntryRow[]> {
   const fails = (some: EntryRow[]): Promise<boolean> =>
     dryRun(some).then(

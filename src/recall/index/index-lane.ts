@@ -1,10 +1,11 @@
-import { EventEmitter, once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { EventEmitter, once, setMaxListeners } from 'node:events';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../archive/database.ts';
 import { claimBatch, countTasks, edgeTask } from '../../archive/index-queue.ts';
 import type { IndexStage } from '../../archive/tables.ts';
 import { Problem } from '../../support/problem.ts';
 import type { RightOfWay } from '../../support/right-of-way.ts';
+import { takeTurns } from '../../support/take-turns.ts';
 import type { TableKeeper } from './table-keeper.ts';
 
 export interface LaneOptions {
@@ -16,8 +17,9 @@ export interface LaneOptions {
   giveWay?: (spaceKey: number) => Promise<void>;
   /** Runs whenever a space has no tasks left. */
   onDrained?: (spaceKey: number) => Promise<void>;
-  /** Rebuilds a table if it is damaged, and resolves to whether it was. */
-  mend: (keeper: TableKeeper) => Promise<boolean>;
+  onWritten: (keeper: TableKeeper) => void;
+  /** Runs work in the keeper's turn, and rebuilds the table if it turns out to be damaged. */
+  change: (keeper: TableKeeper, work: () => Promise<void>) => Promise<void>;
   describe: (error: unknown) => string;
   warn: (message: string) => void;
 }
@@ -29,43 +31,51 @@ const BATCH_LIMITS = {
 };
 /** An import's next file comes within this time. A batch between every two files would hold up the keywords of all. */
 const HOLD_LINGERS_MS = 500;
-const CLEAN_UP_AFTER_IDLE_MS = 10_000;
+/** The next space waits this long for a table that is being merged or erased, and then goes ahead beside it. */
+const TABLE_WAIT_MS = 1000;
 const RETRY_MS = { first: 250, longest: 15_000 };
 /** One failure may be a crashed worker, which a retry mends. */
 const FAILURES_TO_REPORT = 2;
 /** Counting takes time in proportion to the queue, so the count of a long one is used for a while. */
 const RECOUNT = { from: 1000, afterMs: 250 };
 
-/** Processes one stage's queue, taking the spaces in turn. */
+/** Processes one stage's queue, taking the spaces in turn. A space that fails or is slow holds up no other. */
 export class IndexLane {
-  /** Why the lane is stuck, while it is. */
-  error?: string;
   readonly #options: LaneOptions;
+  /** Emits `release` when a held space may go on, and `step N` when space N has got further or has failed. */
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #stopping = new AbortController();
-  readonly #waitingSpaces = new Set<number>();
-  /** Erasures that have not begun, which later callers can share. */
-  readonly #toErase = new Map<number, Promise<void>>();
-  readonly #toClean = new Set<TableKeeper>();
+  readonly #inTurn = takeTurns();
+  /** Each space that may have tasks, and the loop that works on them. */
+  readonly #loops = new Map<number, Promise<void>>();
+  readonly #errors = new Map<number, string>();
   readonly #servedWaiters = new Set<number>();
   readonly #longQueues = new Map<number, { count: number; at: number }>();
-  #running?: Promise<void>;
   #holds = 0;
+  #warned = { fault: '', at: 0 };
   /** Each caller of `settled`, and the last task that it waits for. */
   readonly #waiters = new Set<{ spaceKey: number; last: number }>();
 
   constructor(options: LaneOptions) {
     this.#options = options;
+    setMaxListeners(0, this.#stopping.signal);
+  }
+
+  /** Why spaces are stuck, each reason once. */
+  get errors(): string[] {
+    return [...new Set(this.#errors.values())];
+  }
+
+  isStuck(spaceKey: number): boolean {
+    return this.#errors.has(spaceKey);
   }
 
   /** Tells the lane that a space may have new tasks. */
   wake(spaceKey: number): void {
-    this.#waitingSpaces.add(spaceKey);
-    this.#events.emit('wake');
-    this.#running ??= this.#run();
+    if (!this.#loops.has(spaceKey)) this.#loops.set(spaceKey, this.#drain(spaceKey));
   }
 
-  /** Keeps the lane idle during `work` and for a moment after it, except while somebody waits for it. */
+  /** Keeps the lane idle during `work` and for a moment after it, except in spaces that somebody waits for. */
   async holdDuring<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#holds++;
     try {
@@ -73,7 +83,7 @@ export class IndexLane {
     } finally {
       setTimeout(() => {
         this.#holds--;
-        this.#events.emit('wake');
+        this.#events.emit('release');
       }, HOLD_LINGERS_MS).unref();
     }
   }
@@ -101,24 +111,10 @@ export class IndexLane {
     await this.#until({ spaceKey, last }, () => this.#firstUnseen(keeper) > Math.max(last, keeper.rebuildUntil));
   }
 
-  /** Resolves when no file of the space's table holds anything that was deleted before this call. */
-  async erase(spaceKey: number): Promise<void> {
-    await this.settled(spaceKey);
-    const keeper = this.#options.keeperOf(spaceKey);
-    const erasure =
-      this.#toErase.get(spaceKey) ??
-      this.#change(keeper, () => {
-        this.#toErase.delete(spaceKey);
-        return keeper.erase();
-      });
-    this.#toErase.set(spaceKey, erasure);
-    await erasure;
-  }
-
   async stop(): Promise<void> {
     this.#stopping.abort();
-    this.#events.emit('step');
-    await this.#running;
+    for (const { spaceKey } of this.#waiters) this.#events.emit(`step ${spaceKey}`);
+    await Promise.all(this.#loops.values());
   }
 
   #firstUnseen({ spaceKey, stage, unseen }: TableKeeper): number {
@@ -128,27 +124,17 @@ export class IndexLane {
     );
   }
 
-  /** Work that fails on a damaged table is not retried. The table is dropped, and its rebuild is queued. */
-  #change(keeper: TableKeeper, work: () => Promise<void>): Promise<void> {
-    return keeper.inTurn(async () => {
-      try {
-        await work();
-      } catch (error) {
-        if (!(await this.#options.mend(keeper).catch(() => false))) throw error;
-        // Should every new table be damaged at once, this keeps the lane from spinning.
-        await sleep(RETRY_MS.first);
-      }
-    });
-  }
-
   async #until(waiter: { spaceKey: number; last: number }, isDone: () => boolean): Promise<void> {
+    const { spaceKey } = waiter;
     this.#waiters.add(waiter);
     try {
       while (!isDone()) {
         if (this.#stopping.signal.aborted) throw new Problem(503, 'The write is stored, but the service is stopping.');
-        if (this.error) throw new Problem(503, `The write is stored, but indexing is held up: ${this.error}`);
-        const stepped = once(this.#events, 'step');
-        this.wake(waiter.spaceKey);
+        const error = this.#errors.get(spaceKey);
+        if (error) throw new Problem(503, `The write is stored, but indexing is held up: ${error}`);
+        const stepped = once(this.#events, `step ${spaceKey}`);
+        this.wake(spaceKey);
+        this.#events.emit('release');
         await stepped;
       }
     } finally {
@@ -156,40 +142,59 @@ export class IndexLane {
     }
   }
 
-  async #run(): Promise<void> {
+  async #drain(spaceKey: number): Promise<void> {
     const { signal } = this.#stopping;
-    for (let failures = 0; !signal.aborted; ) {
+    // The caller may be in a transaction.
+    await setImmediate();
+    for (let failures = 0, isDrained = false; !signal.aborted && !isDrained; ) {
       try {
-        await this.#step();
+        isDrained = (await this.#step(spaceKey)) && !this.#hasTasks(spaceKey);
         failures = 0;
-        this.error = undefined;
-        this.#events.emit('step');
+        this.#errors.delete(spaceKey);
+        this.#events.emit(`step ${spaceKey}`);
       } catch (error) {
-        if (signal.aborted) return;
+        if (signal.aborted) break;
         const fault = this.#options.describe(error);
-        this.#options.warn(`Indexing will be retried: ${fault}`);
-        if (++failures >= FAILURES_TO_REPORT) this.error = fault;
-        this.#events.emit('step');
+        this.#warn(fault);
+        if (++failures >= FAILURES_TO_REPORT) this.#errors.set(spaceKey, fault);
+        this.#events.emit(`step ${spaceKey}`);
         const delay = Math.min(RETRY_MS.first * 4 ** (failures - 1), RETRY_MS.longest);
         await sleep(delay, undefined, { signal }).catch(() => {});
       }
     }
+    this.#loops.delete(spaceKey);
   }
 
-  async #step(): Promise<void> {
-    const [waiting] = this.#waitingSpaces;
-    const isHeld = this.#holds > 0 && this.#waiters.size === 0;
-    if (waiting !== undefined && !isHeld) return this.#work(waiting);
-    const timer =
-      this.#toClean.size > 0 ? setTimeout(() => this.#events.emit('wake', 'idle'), CLEAN_UP_AFTER_IDLE_MS) : undefined;
-    const [cause] = await once(this.#events, 'wake', { signal: this.#stopping.signal }).finally(() =>
-      clearTimeout(timer),
-    );
-    for (const keeper of cause === 'idle' ? this.#toClean : []) {
-      if (this.#waitingSpaces.size > 0) return;
-      this.#toClean.delete(keeper);
-      await this.#change(keeper, async () => (keeper.hasGarbage ? keeper.removeGarbage() : undefined));
+  /** A missing model fails every space alike, and is logged once for all. */
+  #warn(fault: string): void {
+    if (fault === this.#warned.fault && Date.now() - this.#warned.at < RETRY_MS.longest) return;
+    this.#warned = { fault, at: Date.now() };
+    this.#options.warn(`Indexing will be retried: ${fault}`);
+  }
+
+  #hasTasks(spaceKey: number): boolean {
+    return edgeTask(this.#options.db, spaceKey, this.#options.stage, 'first') !== undefined;
+  }
+
+  #isHeld(spaceKey: number): boolean {
+    return this.#holds > 0 && ![...this.#waiters].some((waiter) => waiter.spaceKey === spaceKey);
+  }
+
+  /** Resolves to whether there was nothing to do. */
+  async #step(spaceKey: number): Promise<boolean> {
+    const { keeperOf, change, giveWay, onDrained } = this.#options;
+    const keeper = keeperOf(spaceKey);
+    const hasTasks = this.#hasTasks(spaceKey);
+    const isIdle = !hasTasks && !keeper.unseen;
+    if (isIdle) await onDrained?.(spaceKey);
+    else if (!hasTasks) await change(keeper, () => keeper.show(false));
+    else if (this.#isHeld(spaceKey)) await once(this.#events, 'release', { signal: this.#stopping.signal });
+    else {
+      await giveWay?.(spaceKey);
+      await this.#indexBatch(keeper);
     }
+    if (keeper.rebuildUntil > 0 && this.#firstUnseen(keeper) > keeper.rebuildUntil) keeper.endRebuild();
+    return isIdle;
   }
 
   /** The newest tasks go first, so steady writes could starve a caller of `settled`. Every second batch serves those callers. */
@@ -201,32 +206,28 @@ export class IndexLane {
     return unserved[0]?.last;
   }
 
-  async #work(spaceKey: number): Promise<void> {
-    const { db, stage, keeperOf, searches, giveWay, onDrained } = this.#options;
-    const keeper = keeperOf(spaceKey);
-    const hasTasks = (): boolean => edgeTask(db, spaceKey, stage, 'first') !== undefined;
-    // To the back of the line, so that one space's import does not hold up the others.
-    this.#waitingSpaces.delete(spaceKey);
-    this.#waitingSpaces.add(spaceKey);
-    if (hasTasks()) {
-      await giveWay?.(spaceKey);
+  /** Each batch joins the back of the line, so that one space's import does not hold up the others. */
+  async #indexBatch(keeper: TableKeeper): Promise<void> {
+    const { db, stage, searches, change, onWritten } = this.#options;
+    const { spaceKey } = keeper;
+    let writing: Promise<void> | undefined;
+    await this.#inTurn('', async () => {
       await searches.giveWay();
-      await this.#change(keeper, async () => {
-        const batch = claimBatch(db, spaceKey, stage, {
-          ...BATCH_LIMITS[stage],
-          sequence: this.#lastToClaim(spaceKey),
-        });
-        // The space may have been dropped meanwhile.
-        if (batch.sequences.length === 0) return;
-        await keeper.write(batch, () => searches.giveWay());
-        await keeper.show(hasTasks());
+      this.#stopping.signal.throwIfAborted();
+      const claimed = claimBatch(db, spaceKey, stage, {
+        ...BATCH_LIMITS[stage],
+        sequence: this.#lastToClaim(spaceKey),
       });
-      if (keeper.hasGarbage) this.#toClean.add(keeper);
-    } else if (keeper.unseen) await this.#change(keeper, async () => keeper.unseen && keeper.show(false));
-    else {
-      this.#waitingSpaces.delete(spaceKey);
-      await onDrained?.(spaceKey);
-    }
-    if (keeper.rebuildUntil > 0 && this.#firstUnseen(keeper) > keeper.rebuildUntil) keeper.endRebuild();
+      // The space may have been erased or dropped meanwhile.
+      if (claimed.sequences.length === 0) return;
+      const batch = await keeper.prepare(claimed);
+      writing = change(keeper, async () => {
+        await keeper.write(batch);
+        await keeper.show(this.#hasTasks(spaceKey));
+        onWritten(keeper);
+      });
+      await Promise.race([writing.catch(() => {}), sleep(TABLE_WAIT_MS, undefined, { ref: false })]);
+    });
+    await writing;
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../archive/database.ts';
 import { requeue } from '../../archive/index-queue.ts';
 import { checkTable, type IndexFaults } from './check-table.ts';
@@ -16,6 +17,8 @@ export interface MenderOptions {
 
 /** Looking for damage reads a whole table, so a stream of failing searches starts it only this often. */
 const PAUSE_MS = 2000;
+/** Should every new table be damaged at once, this keeps a lane from spinning. */
+const AFTER_REBUILD_MS = 250;
 
 /** Finds out why a table failed, and rebuilds it if its files are to blame. */
 export class IndexMender {
@@ -26,11 +29,16 @@ export class IndexMender {
     this.#options = options;
   }
 
-  /** Call it in the keeper's turn. Resolves to whether the table was damaged. */
-  async mend(keeper: TableKeeper): Promise<boolean> {
-    const damage = await keeper.findDamage();
-    if (damage) await this.#rebuild(keeper, damage);
-    return damage !== undefined;
+  /** Runs work in the keeper's turn. If it fails on a damaged table, the table is dropped and its rebuild is queued. */
+  change(keeper: TableKeeper, work: () => Promise<void>): Promise<void> {
+    return keeper.inTurn(async () => {
+      try {
+        await work();
+      } catch (error) {
+        if (!(await this.#mend(keeper).catch(() => false))) throw error;
+        await sleep(AFTER_REBUILD_MS);
+      }
+    });
   }
 
   /** A search could not read this table. */
@@ -63,12 +71,19 @@ export class IndexMender {
     });
   }
 
+  /** Call it in the keeper's turn. Resolves to whether the table was damaged. */
+  async #mend(keeper: TableKeeper): Promise<boolean> {
+    const damage = await keeper.findDamage();
+    if (damage) await this.#rebuild(keeper, damage);
+    return damage !== undefined;
+  }
+
   async #examine(name: string): Promise<void> {
     const { tables, worker, reader } = this.#options;
     const keeper = tables.keepers.get(name);
     if (keeper) {
       return keeper.inTurn(async () => {
-        if (await this.mend(keeper)) return;
+        if (await this.#mend(keeper)) return;
         if (keeper.address.written > 0) await this.#reopen(name);
         else reader.forget(name);
       });

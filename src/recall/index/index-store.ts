@@ -1,6 +1,6 @@
-import { readdir, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Connection } from '@lancedb/lancedb';
+import type { Connection, Table } from '@lancedb/lancedb';
 import { messageOf } from '../../support/problem.ts';
 import { connectIndex } from './layout.ts';
 
@@ -33,15 +33,25 @@ export function faultOf({ options }: IndexStore, error: unknown): string {
   return keys.reduce((text, key) => text.replaceAll(key, '[key]'), message);
 }
 
+/** Undefined in an object store. */
+export function folderOf({ location, options }: IndexStore, table: string): string | undefined {
+  return options ? undefined : join(location, `${table}.lance`);
+}
+
+function ignoreMissing(error: unknown): undefined {
+  if (!/^Table '[^']*' was not found/.test(messageOf(error))) throw error;
+}
+
+/** LanceDB lists every table when it misses one, so a table on disk is looked for by its `folder` first. */
+export async function openIfExists(connection: Connection, name: string, folder?: string): Promise<Table | undefined> {
+  if (folder && !existsSync(folder)) return undefined;
+  return connection.openTable(name).catch(ignoreMissing);
+}
+
 export async function dropTables(connection: Connection, isUnwanted: (name: string) => boolean): Promise<void> {
   for (const name of (await connection.tableNames()).filter(isUnwanted)) await connection.dropTable(name);
 }
 
-/** A process that is killed while it writes leaves a temporary file, which LanceDB's clean-up does not see. */
-export async function removeUnfinishedFiles({ location, options }: IndexStore, table: string): Promise<void> {
-  if (options) return;
-  const folder = join(location, `${table}.lance`);
-  for (const path of await readdir(folder, { recursive: true })) {
-    if (/(^|[\\/])\.tmp[^\\/]*$|#\d+$/.test(path)) await rm(join(folder, path), { recursive: true, force: true });
-  }
+export async function dropIfExists(connection: Connection, name: string): Promise<void> {
+  await connection.dropTable(name).catch(ignoreMissing);
 }

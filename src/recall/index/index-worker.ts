@@ -1,24 +1,16 @@
-import { availableParallelism } from 'node:os';
 import type { Connection } from '@lancedb/lancedb';
 import type { Table } from 'apache-arrow';
 import type { EntryRow, IndexStage } from '../../archive/tables.ts';
-import type { Embed } from '../../inference/embedder.ts';
 import type { ManifestFor } from '../../inference/manifest.ts';
-import type { ModelLocation } from '../../inference/model-files.ts';
-import { lazy } from '../../support/lazy.ts';
-import { sendEvent, serveCalls } from '../../support/serve-calls.ts';
-import { connectStore, faultOf, type IndexStore, removeUnfinishedFiles, STORE_VARIABLE } from './index-store.ts';
+import { serveCalls } from '../../support/serve-calls.ts';
+import { connectStore, faultOf, folderOf, type IndexStore, STORE_VARIABLE } from './index-store.ts';
 import { findDamage, proveStore, readPlaces, requireVersion, type TableAddress } from './inspect-table.ts';
-import { countPassages, keywordRows, vectorRows } from './rows.ts';
-import { type TableShape, TableWriter } from './table-writer.ts';
+import { countPassages, keywordRows, passageTexts, vectorRows } from './rows.ts';
+import type { TableShape } from './table-shape.ts';
+import { TableWriter } from './table-writer.ts';
 
-const model: ModelLocation<ManifestFor<'embedding'>> = JSON.parse(String(process.argv[2]));
+const { dimensions, multilingual }: ManifestFor<'embedding'> = JSON.parse(String(process.argv[2]));
 const store: IndexStore = JSON.parse(String(process.env[STORE_VARIABLE]));
-const embedder = lazy(async () => {
-  const { loadEmbedder } = await import('../../inference/embedder.ts');
-  return loadEmbedder({ ...model, threads: Math.min(availableParallelism(), 8), onDownload: sendEvent });
-});
-const embed: Embed = async (...args) => (await embedder())(...args);
 const writers = new Map<string, { writer: TableWriter; generation: string }>();
 let connection: Connection | undefined;
 
@@ -33,7 +25,7 @@ async function using<Result>(table: TableAddress, work: (writer: TableWriter) =>
     let open = writers.get(name);
     if (open?.generation !== generation) {
       if (open || !connection) connection = await connectStore(store);
-      open = { writer: new TableWriter(connection, name, stage), generation };
+      open = { writer: new TableWriter(connection, name, stage, folderOf(store, name)), generation };
       writers.set(name, open);
       requireVersion(table, await open.writer.version());
     }
@@ -45,28 +37,28 @@ async function using<Result>(table: TableAddress, work: (writer: TableWriter) =>
   }
 }
 
-async function rowsOf(stage: IndexStage, entries: EntryRow[]): Promise<Table> {
-  const { dimensions, multilingual } = model.manifest;
-  return stage === 'keywords' ? keywordRows(entries) : vectorRows(entries, embed, dimensions, multilingual);
+async function rowsOf(entries: EntryRow[], vectors?: Float32Array): Promise<Table> {
+  return vectors ? vectorRows(entries, async () => vectors, dimensions, multilingual) : keywordRows(entries);
 }
 
 const api = {
-  /** Resolves to the table's new version. */
-  async write(table: TableAddress, staleKeys: number[], entries: EntryRow[]): Promise<number> {
-    const rows = await rowsOf(table.stage, entries);
+  passageTexts: (entries: EntryRow[]): string[] => passageTexts(entries, multilingual),
+  /** Resolves to the table's new version. A vector table takes the embeddings of the entries' `passageTexts`. */
+  async write(table: TableAddress, staleKeys: number[], entries: EntryRow[], vectors?: Float32Array): Promise<number> {
+    const rows = await rowsOf(entries, vectors);
     return using(table, (writer) => writer.write(staleKeys, rows).then(() => writer.version()));
   },
-  /** Builds the rows of a write, and stores nothing. */
-  dryRun: async (stage: IndexStage, entries: EntryRow[]): Promise<void> => void (await rowsOf(stage, entries)),
+  /** Resolves to the table's new version, or to 0 if there is no table. */
+  remove: (table: TableAddress, keys: number[]): Promise<number> =>
+    using(table, (writer) => writer.remove(keys).then(() => writer.version())),
+  /** Builds the keyword rows of a write, and stores nothing. */
+  dryRun: (entries: EntryRow[]): void => void keywordRows(entries),
   countPassages: (stage: IndexStage, entries: EntryRow[]): number[] =>
-    entries.map((entry) => countPassages(entry, stage, model.manifest.multilingual)),
+    entries.map((entry) => countPassages(entry, stage, multilingual)),
   shape: (table: TableAddress): Promise<TableShape> => using(table, (writer) => writer.shape()),
   merge: (table: TableAddress, keepFrom: Date): Promise<void> => using(table, (writer) => writer.merge(keepFrom)),
-  maintain: (table: TableAddress, step: 'gatherTail' | 'rewrite' | 'removeOldVersions'): Promise<void> =>
-    using(table, async (writer) => {
-      if (step === 'rewrite' && (await writer.version()) > 0) await removeUnfinishedFiles(store, table.name);
-      await writer[step]();
-    }),
+  maintain: (table: TableAddress, step: 'gatherTail' | 'mergeFully' | 'rewrite' | 'removeOldVersions'): Promise<void> =>
+    using(table, (writer) => writer[step]()),
   findDamage: (table: TableAddress): Promise<string | undefined> => withoutKeys(findDamage(store, table)),
   proveStore: (): Promise<void> => withoutKeys(proveStore(store)),
   readPlaces: (table: TableAddress): Promise<Uint32Array> => withoutKeys(readPlaces(store, table)),

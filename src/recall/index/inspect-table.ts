@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { MatchQuery, type Table } from '@lancedb/lancedb';
 import type { IndexStage } from '../../archive/tables.ts';
-import { connectStore, dropTables, faultOf, type IndexStore, isPassingFault } from './index-store.ts';
+import { connectStore, faultOf, folderOf, type IndexStore, isPassingFault, openIfExists } from './index-store.ts';
 import { PLACE_LENGTH } from './layout.ts';
 
 export interface TableAddress {
@@ -23,8 +23,7 @@ export function requireVersion({ name, written }: Pick<TableAddress, 'name' | 'w
 /** With a new connection, so that nothing comes from a cache. */
 async function openAnew(store: IndexStore, address: TableAddress): Promise<Table | undefined> {
   const connection = await connectStore(store, address.stage === 'keywords' ? UNLIMITED_MEGABYTES : undefined);
-  const exists = (await connection.tableNames()).includes(address.name);
-  const table = exists ? await connection.openTable(address.name) : undefined;
+  const table = await openIfExists(connection, address.name, folderOf(store, address.name));
   requireVersion(address, (await table?.version()) ?? 0);
   return table;
 }
@@ -51,7 +50,7 @@ export async function proveStore(store: IndexStore): Promise<void> {
   const connection = await connectStore(store);
   const name = `${PROBE_PREFIX}${randomUUID()}`;
   await (await connection.createTable(name, [{ value: 1 }])).query().toArrow();
-  await dropTables(connection, (each) => each === name);
+  await connection.dropTable(name);
 }
 
 /** What is wrong with a table's files, if anything. Throws when the fault may lie with the disk or the network. */

@@ -62,6 +62,13 @@ export function countPassages(entry: EntryRow, stage: IndexStage, multilingual =
   }
 }
 
+/** What `vectorRows` needs embedded, in its order. */
+export function passageTexts(entries: EntryRow[], multilingual = false): string[] {
+  return entries.flatMap((entry) =>
+    readablePassages(entry, multilingual).map(({ text }) => withSpeaker(entry.name, text)),
+  );
+}
+
 export async function vectorRows(
   entries: EntryRow[],
   embed: Embed,

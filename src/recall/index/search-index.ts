@@ -5,13 +5,16 @@ import type { ManifestFor } from '../../inference/manifest.ts';
 import type { DownloadProgress, ModelLocation } from '../../inference/model-files.ts';
 import { messageOf, Problem } from '../../support/problem.ts';
 import { RightOfWay } from '../../support/right-of-way.ts';
+import { shareTurns } from '../../support/take-turns.ts';
 import { WorkerProcess } from '../../support/worker-process.ts';
 import type { IndexFaults } from './check-table.ts';
 import { IndexLane, type LaneOptions } from './index-lane.ts';
 import { IndexMender } from './index-mender.ts';
 import { IndexReader, type ReaderHooks } from './index-reader.ts';
 import { connectStore, faultOf, type IndexStore, STORE_VARIABLE } from './index-store.ts';
+import { IndexTidier } from './index-tidier.ts';
 import { tableName } from './layout.ts';
+import { PassageEmbedder } from './passage-embedder.ts';
 import { ReadConnection } from './read-connection.ts';
 import { SpaceTables, type VectorTable } from './space-tables.ts';
 import type { IndexWorker, TableKeeper } from './table-keeper.ts';
@@ -40,7 +43,7 @@ export interface SearchIndexOptions {
 /** A store that hangs must not hang the searches. */
 const REMOTE_READ_MS = 10_000;
 
-/** The index of every space. It is read in this process, and written by a worker that gives way to queries. */
+/** The index of every space. It is read in this process, and written by workers that give way to queries. */
 export class SearchIndex {
   readonly reader: IndexReader;
   /** Searches go before indexing and importing. */
@@ -48,8 +51,11 @@ export class SearchIndex {
   readonly lanes: Record<IndexStage, IndexLane>;
   readonly #options: SearchIndexOptions;
   readonly #worker: IndexWorker;
+  readonly #embedder: PassageEmbedder;
   readonly #tables: SpaceTables;
   readonly #mender: IndexMender;
+  readonly #tidier: IndexTidier;
+  readonly #erasures = shareTurns();
 
   static async open(options: SearchIndexOptions): Promise<SearchIndex> {
     const { store, following } = options;
@@ -60,7 +66,9 @@ export class SearchIndex {
       ...(following ?? { onUnreadable: (name) => index.#mender.suspect(name) }),
     });
     const index: SearchIndex = new SearchIndex(options, reader);
-    if (!following) await index.#tables.open(await connectStore(store));
+    if (following) return index;
+    await index.#tables.open(await connectStore(store));
+    index.#tidier.survey([...index.#tables.keepers.values()]);
     return index;
   }
 
@@ -68,32 +76,48 @@ export class SearchIndex {
     const { db, store, model, shared, onDownload, warn } = options;
     const worker: IndexWorker = new WorkerProcess({
       script: 'recall/index/index-worker.js',
-      setup: model,
+      setup: model.manifest,
       background: true,
       // LanceDB otherwise warns on standard error of each table that it creates.
       env: { LANCEDB_LOG: process.env.LANCEDB_LOG ?? 'error', [STORE_VARIABLE]: JSON.stringify(store) },
-      onEvent: onDownload,
     });
+    const embedder = new PassageEmbedder(model, onDownload);
+    const { searches } = this;
     const beforeWrite = shared && ((): Promise<void> => shared.publish());
-    const tables = new SpaceTables({ db, store, manifest: model.manifest, worker, reader, warn, beforeWrite });
+    const tables = new SpaceTables({
+      db,
+      store,
+      manifest: model.manifest,
+      worker,
+      embedder,
+      reader,
+      searches,
+      warn,
+      beforeWrite,
+    });
     this.reader = reader;
     this.#options = options;
     this.#worker = worker;
+    this.#embedder = embedder;
     this.#tables = tables;
     this.#mender = new IndexMender({ db, tables, worker, reader, warn, wake: (key) => this.wake(key) });
+    const change: LaneOptions['change'] = (keeper, work) => this.#mender.change(keeper, work);
+    this.#tidier = new IndexTidier({ store, searches, change, warn });
     const laneOptions = (stage: IndexStage): LaneOptions => ({
       db,
       stage,
-      searches: this.searches,
+      searches,
       keeperOf: (key) => tables.keeperOf(key, stage),
-      mend: (keeper) => this.#mender.mend(keeper),
+      onWritten: (keeper) => this.#tidier.tidyAtRest(keeper),
+      change,
       describe: (error) => faultOf(store, error),
       warn,
     });
     const keywords = new IndexLane(laneOptions('keywords'));
     const vectors = new IndexLane({
       ...laneOptions('vectors'),
-      giveWay: (key) => keywords.settled(key),
+      // The keyword lane reports its own faults.
+      giveWay: (key) => keywords.settled(key).catch(() => {}),
       onDrained: (key) => tables.dropOutgoing(key),
     });
     this.lanes = { keywords, vectors };
@@ -136,7 +160,7 @@ export class SearchIndex {
   /** What holds indexing up, and what it has given up on. */
   errors(): string[] {
     const skipped = new Set([...this.#tables.keepers.values()].flatMap((keeper) => [...keeper.skipped])).size;
-    const errors = Object.values(this.lanes).flatMap((lane) => lane.error ?? []);
+    const errors = Object.values(this.lanes).flatMap((lane) => lane.errors);
     for (const fault of this.reader.faults.values()) errors.push(`Part of the index cannot be read: ${fault}`);
     if (skipped > 0) errors.push(`Entries that cannot be indexed were left out: ${skipped}. Run "threadkeep doctor".`);
     return errors;
@@ -160,11 +184,20 @@ export class SearchIndex {
     await Promise.all(indexStages.map((stage) => this.lanes[stage].settled(spaceKey)));
   }
 
-  /** Resolves when no file holds anything that was deleted before this call. It is safe to repeat, also after a crash. */
+  /**
+   * Resolves when no file holds anything that was deleted before this call. It waits for no backlog and for no other
+   * space, and needs no model. It is safe to repeat, also after a crash.
+   */
   async erase(spaceKey: number): Promise<void> {
+    const eraseStage = (stage: IndexStage): Promise<void> => {
+      const keeper = this.#tables.keeperOf(spaceKey, stage);
+      return this.#erasures(keeper.address.name, () => this.#mender.change(keeper, () => keeper.erase()));
+    };
     await this.#erasing(async () => {
-      await Promise.all(indexStages.map((stage) => this.lanes[stage].erase(spaceKey)));
-      await this.#tables.dropOutgoing(spaceKey);
+      await Promise.all(indexStages.map(eraseStage));
+      await this.#tables.eraseOutgoing(spaceKey);
+      // Entries that were changed have left the tables, and wait to be indexed again.
+      this.wake(spaceKey);
     });
   }
 
@@ -178,9 +211,11 @@ export class SearchIndex {
     return this.#eachStage(spaceKey, (keeper) => this.#mender.repair(keeper));
   }
 
-  /** Work under way is dropped. It is still queued, and the next start takes it up. */
+  /** Indexing under way is dropped. It is still queued, and the next start takes it up. */
   async close(): Promise<void> {
-    await Promise.all([...indexStages.map((stage) => this.lanes[stage].stop()), this.#worker.close()]);
+    const stopping = [...indexStages.map((stage) => this.lanes[stage].stop()), this.#embedder.close()];
+    await this.#tidier.stop(this.#tables.keepers.values());
+    await Promise.all([...stopping, this.#worker.close()]);
     await Promise.all([...this.#tables.keepers.values()].map((keeper) => keeper.inTurn(async () => {})));
     this.reader.close();
   }
@@ -195,7 +230,7 @@ export class SearchIndex {
     const { shared, store } = this.#options;
     try {
       await work();
-      await shared?.erase();
+      if (shared) await this.#erasures('shared', () => shared.erase());
     } catch (error) {
       throw new Problem(503, `It is deleted, but not yet erased from the index: ${faultOf(store, error)}`);
     }

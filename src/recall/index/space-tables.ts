@@ -1,6 +1,6 @@
 import type { Connection } from '@lancedb/lancedb';
 import { type Database, transaction } from '../../archive/database.ts';
-import { edgeTask } from '../../archive/index-queue.ts';
+import { edgeTask, taskPages } from '../../archive/index-queue.ts';
 import {
   clearOutgoing,
   deleteTableRecord,
@@ -13,9 +13,9 @@ import {
 import { listSpaces } from '../../archive/spaces.ts';
 import { type IndexStage, indexStages } from '../../archive/tables.ts';
 import type { ManifestFor } from '../../inference/manifest.ts';
-import { connectStore, dropTables, type IndexStore } from './index-store.ts';
+import { connectStore, dropIfExists, type IndexStore } from './index-store.ts';
 import { PROBE_PREFIX } from './inspect-table.ts';
-import { isOwnTable, stageVersion, tableName } from './layout.ts';
+import { isOwnTable, PLACE_LENGTH, stageVersion, tableName } from './layout.ts';
 import { type KeeperTools, TableKeeper } from './table-keeper.ts';
 
 export interface VectorTable {
@@ -28,6 +28,8 @@ export interface SpaceTablesOptions extends KeeperTools {
   store: IndexStore;
   manifest: ManifestFor<'embedding'>;
 }
+
+const KEYS_PER_DELETE = 5000;
 
 /** Opens, replaces and drops each space's tables. */
 export class SpaceTables {
@@ -90,7 +92,7 @@ export class SpaceTables {
   /** Call it in the keeper's turn. After a crash half-way, the table is found to be missing or damaged again. */
   async rebuild(keeper: TableKeeper): Promise<void> {
     const { spaceKey, stage, address } = keeper;
-    await this.#drop((name) => name === address.name);
+    await this.#drop(address.name);
     this.#queueAll(keeper, indexVersion(this.#options.db, spaceKey, stage) ?? this.#freshVersion(stage));
     this.#options.reader.forget(address.name);
     await this.#options.reader.reconnect();
@@ -103,9 +105,16 @@ export class SpaceTables {
       this.#options.reader.forget(table);
       clearOutgoing(this.#options.db, spaceKey);
       deleteTableRecord(this.#options.db, table);
-      await this.#drop((name) => name === table);
+      await this.#drop(table);
       this.outgoing.delete(spaceKey);
     });
+  }
+
+  /** Erases the previous model's table. If that fails it is dropped, which only costs hits until the rebuild is done. */
+  async eraseOutgoing(spaceKey: number): Promise<void> {
+    await this.keeperOf(spaceKey, 'vectors')
+      .inTurn(() => this.#trimOutgoing(spaceKey))
+      .catch(() => this.dropOutgoing(spaceKey));
   }
 
   async dropSpace(spaceKey: number): Promise<void> {
@@ -116,14 +125,33 @@ export class SpaceTables {
       await keeper.inTurn(async () => {
         this.#options.reader.forget(keeper.address.name);
         keeper.startOver(0);
-        await this.#drop((name) => name.startsWith(`${spaceKey}-${stage}-`));
+        await this.#drop(keeper.address.name);
       });
     }
   }
 
-  async #drop(isUnwanted: (name: string) => boolean): Promise<void> {
+  /** Keeps only the entries that still wait, unchanged, for the new model. It never hears of changes to the others. */
+  async #trimOutgoing(spaceKey: number): Promise<void> {
+    const { db, worker, beforeWrite } = this.#options;
+    const name = this.outgoing.get(spaceKey)?.table;
+    if (!name) return;
+    const keeper = new TableKeeper({ name, spaceKey, stage: 'vectors' }, this.#options);
+    const places = await worker.call('readPlaces', keeper.address);
+    const unwanted = new Set(places.filter((_, at) => at % PLACE_LENGTH === 0));
+    for await (const page of taskPages(db, spaceKey, 'vectors')) {
+      for (const { entryKey, stale } of page) if (!stale) unwanted.delete(entryKey);
+    }
+    await beforeWrite?.();
+    const keys = [...unwanted];
+    for (let from = 0; from < keys.length; from += KEYS_PER_DELETE) {
+      await keeper.remove(keys.slice(from, from + KEYS_PER_DELETE));
+    }
+    await keeper.rewrite();
+  }
+
+  async #drop(name: string): Promise<void> {
     await this.#options.beforeWrite?.();
-    await dropTables(await connectStore(this.#options.store), isUnwanted);
+    await dropIfExists(await connectStore(this.#options.store), name);
   }
 
   #queueAll(keeper: TableKeeper, version: IndexVersion): void {
