@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../dist/support/problem.js';
 import { steps } from './speed/steps.ts';
+import { scenarios } from './stalls/scenarios.ts';
 
 // `npm run` starts at the package's root, but paths are meant from where it was typed.
 process.chdir(process.env.INIT_CWD ?? '.');
@@ -134,6 +135,11 @@ benchmark('load', 'errors, lost writes, latency and memory under many clients')
   .option('--pause <ms>', "a client's mean pause between its requests", size, 250)
   .option('--out <file>', 'write the results as JSON')
   .action(async (options) => save(options.out, await (await import('./load/run.ts')).runLoad(options)));
+
+benchmark('stalls', 'the longest wait for /health during a large request, in idle recalls')
+  .option('--only <scenarios>', 'what to measure', listOf(Object.keys(scenarios)), Object.keys(scenarios))
+  .option('--out <file>', 'write the results as JSON')
+  .action(async (options) => save(options.out, await (await import('./stalls/run.ts')).runStalls(options)));
 
 const auditSteps = ['summedits', 'planted', 'time'];
 benchmark('audit', 'wrong claims found, false alarms, and time')

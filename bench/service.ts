@@ -14,6 +14,7 @@ export interface Service {
 interface ServiceOptions {
   data?: string;
   model?: string;
+  env?: Record<string, string>;
 }
 
 /** Runs the built service on a free loopback port. Without `data` it gets a scratch folder. */
@@ -23,7 +24,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   const staleUrl = announcedUrl(data);
   const child = spawn(process.execPath, [packagePath('dist/cli/main.js'), 'serve', ...flags], {
     stdio: ['ignore', 'ignore', 'inherit'],
-    env: { ...process.env, THREADKEEP_LOG_LEVEL: 'warn', THREADKEEP_API_KEY: '' },
+    env: { ...process.env, THREADKEEP_LOG_LEVEL: 'warn', THREADKEEP_API_KEY: '', ...options.env },
   });
   const exited = once(child, 'exit');
   const kill = (): boolean => child.kill();
