@@ -1,4 +1,4 @@
-import { and, eq, getTableColumns, isNotNull, isNull, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, getTableColumns, isNotNull, isNull, sql } from 'drizzle-orm';
 import { type Database, inJson, prepared } from './database.ts';
 import { enqueueEntry } from './index-queue.ts';
 import { type EntryRow, entries, type SessionRow, type SummaryKind } from './tables.ts';
@@ -12,6 +12,21 @@ export type NewEntry = Omit<EntryRow, 'key' | 'sessionKey' | 'summaryKind' | 'ti
 };
 
 const { placeholder } = sql;
+const PAGE_HEADS = 2000;
+
+function prepareHeadPage(db: Database, isBackwards: boolean) {
+  const { key, id, hash, role, createdAt, position } = entries;
+  const [isNext, order] = isBackwards ? [sql`<`, desc] : [sql`>`, asc];
+  const follows = sql`(${position}, ${key}) ${isNext} (${placeholder('position')}, ${placeholder('key')})`;
+  return db
+    .select({ key, id, hash, role, createdAt, position })
+    .from(entries)
+    .where(and(eq(entries.sessionKey, placeholder('sessionKey')), follows, isNull(entries.supersededAt)))
+    .orderBy(order(position), order(key))
+    .limit(placeholder('limit'))
+    .prepare();
+}
+
 const statements = prepared((db) => ({
   versions: db
     .select(headColumns)
@@ -35,6 +50,13 @@ const statements = prepared((db) => ({
       and(eq(entries.sessionKey, placeholder('sessionKey')), isNotNull(entries.position), isNull(entries.supersededAt)),
     )
     .orderBy(entries.position)
+    .prepare(),
+  laterHeads: prepareHeadPage(db, false),
+  earlierHeads: prepareHeadPage(db, true),
+  supersede: db
+    .update(entries)
+    .set({ supersededAt: sql`(select max(${entries.key}) from ${entries})` })
+    .where(eq(entries.key, placeholder('key')))
     .prepare(),
   insert: db
     .insert(entries)
@@ -88,6 +110,17 @@ export function liveHeads(db: Database, sessionKey: number): LiveHead[] {
   return statements(db).conversation.all({ sessionKey });
 }
 
+/** The same a page at a time, for a caller that pauses in between. With `last`, that many from the end backwards. */
+export function* liveHeadPages(db: Database, sessionKey: number, last?: number): Generator<LiveHead[]> {
+  const query = last === undefined ? statements(db).laterHeads : statements(db).earlierHeads;
+  let after: Pick<EntryRow, 'position' | 'key'> | undefined = { position: last ? Number.MAX_SAFE_INTEGER : -1, key: 0 };
+  for (let left = last ?? Infinity; after && left > 0; left -= PAGE_HEADS) {
+    const page = query.all({ ...after, sessionKey, limit: Math.min(left, PAGE_HEADS) });
+    after = page[PAGE_HEADS - 1];
+    yield page;
+  }
+}
+
 export function insertEntry(db: Database, session: Pick<SessionRow, 'key' | 'spaceKey'>, entry: NewEntry): number {
   const summaryKind = entry.kind === 'summary' ? (entry.summaryKind ?? 'standard') : null;
   const row = { ...entry, summaryKind, timeIsGuess: entry.timeIsGuess ?? null, sessionKey: session.key };
@@ -119,7 +152,7 @@ export function setSuperseded(
   entry: Pick<EntryRow, 'key' | 'createdAt' | 'role'>,
   superseded: boolean,
 ): void {
-  const supersededAt = superseded ? sql`(select max(${entries.key}) from ${entries})` : null;
-  db.update(entries).set({ supersededAt }).where(eq(entries.key, entry.key)).run();
+  if (superseded) statements(db).supersede.run({ key: entry.key });
+  else db.update(entries).set({ supersededAt: null }).where(eq(entries.key, entry.key)).run();
   enqueueEntry(db, session.spaceKey, entry, 'changed');
 }

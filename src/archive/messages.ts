@@ -78,6 +78,18 @@ export function modelCalls(db: Database, sessionKey: number): Pick<EntryRow, 'id
     .all();
 }
 
+/** The model of the last of those. */
+export function lastModel(db: Database, sessionKey: number): string | undefined {
+  const last = db
+    .select({ model: entries.model })
+    .from(entries)
+    .where(and(eq(entries.sessionKey, sessionKey), or(isNotNull(entries.usage), isNotNull(entries.model))))
+    .orderBy(desc(entries.position), desc(entries.key))
+    .limit(1)
+    .get();
+  return last?.model ?? undefined;
+}
+
 /** The `count` messages next to a position, in conversation order. */
 export function adjacentMessages(
   db: Database,

@@ -1,12 +1,23 @@
 import { and, desc, eq, isNotNull, lt, sql } from 'drizzle-orm';
 import { maskSecrets } from '../masking/mask-secrets.ts';
 import { MARKER_START } from '../masking/mask-text.ts';
+import { limits } from '../support/limits.ts';
+import { atOnce, type Steps } from '../support/time-slices.ts';
 import { BINARY_DATA, withoutDataUrls } from '../transcripts/parts.ts';
 import { type Database, transaction } from './database.ts';
 import type { EncodedMessage } from './encode-message.ts';
-import { type EntryHead, entryHead, entryVersions, insertEntry, isLive, liveHeads, setSuperseded } from './entries.ts';
+import {
+  type EntryHead,
+  entryHead,
+  entryHeads,
+  entryVersions,
+  insertEntry,
+  isLive,
+  liveHeadPages,
+  setSuperseded,
+} from './entries.ts';
 import { enqueueEntry } from './index-queue.ts';
-import { lastPosition, makeRoom } from './positions.ts';
+import { lastPosition, makeRoom, widenGap } from './positions.ts';
 import { entryContent } from './ranking-reads.ts';
 import { settleSessionTimes } from './sessions.ts';
 import { entries, type SessionRow, sessions } from './tables.ts';
@@ -55,11 +66,7 @@ export class SessionWriter {
 
   write(messages: EncodedMessage[]): void {
     transaction(this.#db, () => {
-      // Another write may have shifted the positions since the last batch.
-      this.#cursor.position =
-        this.#mode === 'append'
-          ? lastPosition(this.#db, this.session.key)
-          : (entryHead(this.#db, this.#cursor.key)?.position ?? 0);
+      this.#findCursor();
       // A system prompt often has no time, though the messages after it do.
       const firstKnown = this.#time.isGuess ? messages.find(({ createdAt }) => createdAt)?.createdAt : undefined;
       if (firstKnown) this.#learnTime(firstKnown);
@@ -74,6 +81,16 @@ export class SessionWriter {
       this.#placeNew();
       this.#saveTotals();
     });
+  }
+
+  /** Call it before writing a batch of a long list. It does in steps the moving of later messages that the write would do at once. */
+  *makeRoomFor(messages: EncodedMessage[]): Steps {
+    const [first] = messages;
+    if (!first || this.#cursor.key === 0) return;
+    this.#findCursor();
+    const { position } = this.#cursor;
+    const isInPlace = this.#versionsOf(first).some((stored) => isLive(stored) && Number(stored.position) > position);
+    if (!isInPlace) yield* widenGap(this.#db, this.session.key, position, messages.length);
   }
 
   /** Passes over stored messages that are known to be unchanged and in order. */
@@ -100,10 +117,29 @@ export class SessionWriter {
   }
 
   finish(): void {
+    transaction(this.#db, () => atOnce(this.finishInSteps()));
+  }
+
+  /** Run each step in a transaction. It yields only in a long session. */
+  *finishInSteps(): Steps {
     if (this.#mode !== 'replace') return;
-    transaction(this.#db, () =>
-      this.supersede(liveHeads(this.#db, this.session.key).filter(({ key }) => !this.#kept.has(key))),
-    );
+    const lacking: number[] = [];
+    let pages = 0;
+    for (const page of liveHeadPages(this.#db, this.session.key)) {
+      for (const { key } of page) if (!this.#kept.has(key)) lacking.push(key);
+      if (pages++ > 0) yield;
+    }
+    for (let start = 0; start < lacking.length; start += limits.batchMessages) {
+      if (start > 0) yield;
+      this.supersede(entryHeads(this.#db, lacking.slice(start, start + limits.batchMessages)).filter(isLive));
+    }
+  }
+
+  /** Another write may have shifted the positions since the last batch, or deleted the message. */
+  #findCursor(): void {
+    const { key, position } = this.#cursor;
+    if (this.#mode === 'append') this.#cursor.position = lastPosition(this.#db, this.session.key);
+    else this.#cursor.position = key === 0 ? 0 : (entryHead(this.#db, key)?.position ?? position);
   }
 
   #versionsOf(message: EncodedMessage): EntryHead[] {

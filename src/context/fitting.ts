@@ -1,8 +1,9 @@
 import { hashJson } from '../support/hash.ts';
+import { mapInSlices } from '../support/time-slices.ts';
 import { type Budget, budgetFor } from './budget.ts';
 import { type Calibration, calibrationFor } from './calibration.ts';
 import type { TextKind } from './formats/format.ts';
-import { type History, originalsOf } from './history.ts';
+import { type History, originalsOf, type Turn } from './history.ts';
 import { prefixHashes } from './identity.ts';
 import { cutPoints, type Plan, planCompaction } from './plan.ts';
 import { projectRuleTokens } from './project-rules.ts';
@@ -10,7 +11,7 @@ import type { ContextSettings } from './settings.ts';
 import type { ApplicableCompaction } from './state.ts';
 import { applicableCompactions, type ContextState, type StoredCompaction } from './state.ts';
 import { editOf, type SummaryEdit } from './summary/summary-edits.ts';
-import type { Checker, Facts, Summariser, SummaryRequest } from './summary/types.ts';
+import type { Checker, Facts, Original, Summariser, SummaryRequest, WrittenSummary } from './summary/types.ts';
 import { writeSummary } from './summary/write-summary.ts';
 import { trimKey, trimToFit } from './trims.ts';
 import type { Compaction, ContextRequest, ContextUsage } from './types.ts';
@@ -38,6 +39,8 @@ export interface FittingInput {
   corrections?: ReadonlyMap<string, string>;
   /** Runs on all text that goes into a summary. */
   redact?: <Value>(value: Value) => Promise<Value>;
+  /** Stands in for `writeSummary`, to run it elsewhere. */
+  write?: (request: SummaryRequest, encoding: History['counter']['encoding']) => Promise<WrittenSummary>;
   now: number;
 }
 
@@ -156,17 +159,23 @@ export class Fitting {
     const identities = coveredTurns.flatMap(({ originals }) => originals);
     const { pins, facts, memoryId, hash: inputsHash } = summaryInputs(this.input, this.standing, cut);
     const edits = editsSoFar(this.standing, corrections);
-    const covered = originalsOf(history.format, coveredTurns);
-    const later = originalsOf(history.format, history.body.slice(cut));
-    const { text, segments, ...outcome } = await writeSummary({
-      ...(await redact({ covered, later, pins })),
+    const redacted = async (turns: Turn[]): Promise<Original[]> =>
+      (await mapInSlices(turns, (turn) => redact({ said: originalsOf(history.format, [turn]) }))).flatMap(
+        ({ said }) => said,
+      );
+    const summaryRequest: SummaryRequest = {
+      covered: await redacted(coveredTurns),
+      later: await redacted(history.body.slice(cut)),
+      ...(await redact({ pins })),
       segments: !previous || (instructions && instructions !== previous.recipe.instructions) ? [] : previous.segments,
       instructions,
       tokens: summaryTokens,
       count: history.counter.text,
       ...{ facts, edits, memoryId, summariser, checker },
       signal: request.signal,
-    });
+    };
+    const { text, segments, ...outcome } = await (this.input.write?.(summaryRequest, history.counter.encoding) ??
+      writeSummary(summaryRequest));
     const hash = String(prefixHashes(identities, [identities.length]).get(identities.length));
     const tokensBefore = isRewrite && previous ? previous.shown.tokensBefore : this.calibration.toProvider(this.tokens);
     const shown: Compaction = {

@@ -1,5 +1,6 @@
 import QuickLRU from 'quick-lru';
 import { hashText } from '../support/hash.ts';
+import { mapInSlices } from '../support/time-slices.ts';
 import { isObject, type JsonObject } from '../transcripts/input/json.ts';
 import { fromProviderMessage } from '../transcripts/provider-message.ts';
 import type { Message } from '../transcripts/types.ts';
@@ -89,9 +90,9 @@ export function withJoints(format: MessageFormat, turns: Turn[]): Turn[] {
   return joints ? turns.map((turn, index) => (joints.has(index) ? { ...turn, isJoined: true } : turn)) : turns;
 }
 
-export function readHistory(dialect: Dialect, messages: unknown[]): History {
+function turnReader(dialect: Dialect): (raw: unknown, index: number) => Turn {
   const identify = identifier();
-  const turns = messages.map((raw, index): Turn => {
+  return (raw, index) => {
     if (!isObject(raw)) throw new InvalidHistoryError(index, 'Expected a message object.');
     const reading = read(dialect, raw);
     reading.turn ??= {
@@ -102,9 +103,21 @@ export function readHistory(dialect: Dialect, messages: unknown[]): History {
     const { role, calls, results, digests, memoryBlocks } = reading.turn;
     const { tokens, toolResults } = reading;
     return { raw, tokens, toolResults, role, calls, results, memoryBlocks, originals: digests.map(identify) };
-  });
+  };
+}
+
+function checkedHistory(dialect: Dialect, turns: Turn[]): History {
   const interrupted = dialect.format.checkPairs(turns);
   return { ...historyOf(dialect, withJoints(dialect.format, turns)), interrupted };
+}
+
+export function readHistory(dialect: Dialect, messages: unknown[]): History {
+  return checkedHistory(dialect, messages.map(turnReader(dialect)));
+}
+
+/** For a service, where counting a long history that is all new would hold up other requests. */
+export async function readHistoryInSlices(dialect: Dialect, messages: unknown[]): Promise<History> {
+  return checkedHistory(dialect, await mapInSlices(messages, turnReader(dialect)));
 }
 
 export function originalsOf(format: MessageFormat, turns: Turn[]): Original[] {

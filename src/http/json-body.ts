@@ -1,16 +1,20 @@
-import type { MiddlewareHandler } from 'hono';
+import type { Context, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { every } from 'hono/combine';
 import { z } from 'zod';
 import { limits } from '../support/limits.ts';
 import { messageOf, Problem } from '../support/problem.ts';
+import { inSlices, mapInSlices } from '../support/time-slices.ts';
 import { checkJsonShape } from './check-json-shape.ts';
 import { invalidRequest } from './problems.ts';
+import { splitMessages } from './split-messages.ts';
 
 declare module 'hono' {
   interface ContextVariableMap {
     /** Set by a middleware that must see a JSON body before the route does. */
     onJsonBody?: (body: unknown) => Promise<void>;
+    /** Parses and validates each batch of a long list of messages. */
+    messageBatches?: Iterable<unknown[]>;
   }
 }
 
@@ -47,28 +51,87 @@ const checkType: MiddlewareHandler = async (c, next) => {
   await next();
 };
 
+function refuseSyntax(error: unknown): never {
+  throw new Problem(400, `The body is not valid JSON: ${messageOf(error)}`);
+}
+
 /** Validation collects every fault, and a large body can hold enough of them to exhaust the stack or the heap. */
-function refuseAtFirstFault(schema: z.ZodType, body: unknown): void {
+function parseToFirstFault<Value>(
+  schema: z.ZodType<Value>,
+  value: unknown,
+  pathInBody = (path: PropertyKey[]): PropertyKey[] => path,
+): Value {
   try {
-    schema.parse(body, STOP_EARLY);
+    return schema.parse(value, STOP_EARLY);
   } catch (error) {
-    if (error instanceof z.ZodError) throw invalidRequest(error);
+    if (error instanceof z.ZodError) {
+      throw invalidRequest({ issues: error.issues.map((issue) => ({ ...issue, path: pathInBody(issue.path) })) });
+    }
     // Some kinds of fault do not stop it.
     throw error instanceof RangeError ? new Problem(422, 'Too many items are invalid. Send one, to see why.') : error;
   }
 }
 
-/** Runs before validation on every route that takes JSON. */
-export function jsonBodyChecks(schema?: z.ZodType): MiddlewareHandler[] {
-  const checkContent: MiddlewareHandler = async (c, next) => {
-    const body: unknown = await c.req.json().catch((error) => {
-      throw new Problem(400, `The body is not valid JSON: ${messageOf(error)}`);
-    });
-    if (schema && (await c.req.text()).length > LARGE_BODY) refuseAtFirstFault(schema, body);
+function checkContent(schema?: z.ZodType): MiddlewareHandler {
+  return async (c, next) => {
+    const body: unknown = await c.req.json().catch(refuseSyntax);
+    if (schema && (await c.req.text()).length > LARGE_BODY) parseToFirstFault(schema, body);
     await c.get('onJsonBody')?.(body);
     await next();
   };
-  return [checkType, limitSize, limitShape, checkContent];
+}
+
+/** Runs before validation on every route that takes JSON. */
+export function jsonBodyChecks(schema?: z.ZodType): MiddlewareHandler[] {
+  return [checkType, limitSize, limitShape, checkContent(schema)];
+}
+
+export type MessagesSchema = z.ZodType & { shape: { messages: z.ZodType<unknown[]> } };
+
+function parseBatch(batch: Buffer): unknown[] {
+  try {
+    const messages: unknown[] = JSON.parse(`[${batch}]`);
+    if (messages.length === 0) throw new Error('A list has a stray comma.');
+    return messages;
+  } catch (error) {
+    refuseSyntax(error);
+  }
+}
+
+function* parseBatches({ shape }: MessagesSchema, batches: Buffer[]): Generator<unknown[]> {
+  let before = 0;
+  const pathInBody = ([index, ...path]: PropertyKey[]): PropertyKey[] => ['messages', before + Number(index), ...path];
+  for (const batch of batches) {
+    const messages = parseToFirstFault(shape.messages, parseBatch(batch), pathInBody);
+    before += messages.length;
+    yield messages;
+  }
+}
+
+/** The same for a body whose `messages` may be many. The route's validator sees only the first of them. */
+export function messagesBodyChecks(schema: MessagesSchema): MiddlewareHandler[] {
+  const split: MiddlewareHandler = async (c, next) => {
+    const bytes = Buffer.from(await c.req.arrayBuffer().catch(refuseBrokenBody));
+    const { start, batches } = await inSlices(splitMessages(bytes));
+    // Hono keeps promises here, whatever its type says.
+    c.req.bodyCache = { text: Promise.resolve(start) as never };
+    if (batches.length > 0) c.set('messageBatches', { [Symbol.iterator]: () => parseBatches(schema, batches) });
+    await next();
+  };
+  return [checkType, limitSize, split, checkContent(schema)];
+}
+
+/**
+ * All messages of such a body, given the validated first ones. Each pass over them parses them again, so that they are never
+ * in the heap together. The first pass throws at an invalid one: finish it before anything is stored.
+ */
+export function messageBatches<Message>(c: Context, { messages }: { messages: Message[] }): Iterable<Message[]> {
+  return (c.get('messageBatches') as Iterable<Message[]> | undefined) ?? [messages];
+}
+
+/** For a route that needs them together. */
+export async function withAllMessages<Body extends { messages: unknown[] }>(c: Context, body: Body): Promise<Body> {
+  return { ...body, messages: (await mapInSlices(messageBatches(c, body), (batch) => batch)).flat() };
 }
 
 /** For a route that parses the body itself, from `c.req.text()`. */

@@ -12,7 +12,7 @@ type ProblemDocument = z.infer<typeof problemSchema>;
 
 const LISTED_ISSUES = 5;
 
-export function invalidRequest({ issues }: z.ZodError): Problem {
+export function invalidRequest({ issues }: Pick<z.ZodError, 'issues'>): Problem {
   const listed = issues.slice(0, LISTED_ISSUES).map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
   const more = issues.length > LISTED_ISSUES ? [`and ${issues.length - LISTED_ISSUES} more`] : [];
   return new Problem(422, [...listed, ...more].join('; '));

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import type { MiddlewareHandler } from 'hono';
 import { z } from 'zod';
 import { idSchema, problemSchema, spaceNameSchema } from '../store/schemas.ts';
-import { jsonBodyChecks, optionalJsonBody } from './json-body.ts';
+import { jsonBodyChecks, type MessagesSchema, messagesBodyChecks, optionalJsonBody } from './json-body.ts';
 
 export const SPACE = '/v1/spaces/{space}';
 export const SESSION = `${SPACE}/sessions/{id}` as const;
@@ -32,6 +32,14 @@ export function takes<Schema extends z.ZodType, Request extends object>(
 ): { middleware: MiddlewareHandler[]; request: Request & { body: Json<Schema> & { required: true } } } {
   const body = { required: true as const, content: { 'application/json': { schema } } };
   return { middleware: jsonBodyChecks(schema), request: { ...request, body } };
+}
+
+/** The same for a body whose `messages` may be many. The route must get them with `messageBatches` or `withAllMessages`. */
+export function takesMessages<Schema extends MessagesSchema, Request extends object>(
+  schema: Schema,
+  request: Request,
+): ReturnType<typeof takes<Schema, Request>> {
+  return { ...takes(schema, request), middleware: messagesBodyChecks(schema) };
 }
 
 /** The same for a body that may be left out. */

@@ -21,6 +21,7 @@ import type { ForgetDeps } from '../lifecycle/forget/run-deletion.ts';
 import { openIndex, type Replication } from '../lifecycle/replica/open-index.ts';
 import { readerSettings } from '../lifecycle/replica/reader-settings.ts';
 import { DataFolder } from '../store/data-folder.ts';
+import { Jobs } from '../store/jobs.ts';
 import type { Settings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { messageOf } from '../support/problem.ts';
@@ -72,7 +73,7 @@ export async function openApp(given: Settings, { onDownload = () => {} }: AppHoo
       settings,
       folder,
     );
-    const store: Store = { db, index, settings, log };
+    const store: Store = { db, index, jobs: new Jobs(db), settings, log };
     const audits: AuditDeps = { ...store, embedder, entailer, summariser, auditQueue: new AuditQueue() };
     const contexts = new LiveContexts();
     const importer = new Importer(store, tables, folder.uploads);
@@ -122,7 +123,7 @@ export async function openApp(given: Settings, { onDownload = () => {} }: AppHoo
         digester.close();
         survey.close();
         await sync.close();
-        await Promise.all([rolling.close(), importer.close(), models.close(), index.close()]);
+        await Promise.all([rolling.close(), importer.close(), models.close(), index.close(), store.jobs.close()]);
         await replication?.close();
         db.$client.close();
         release();

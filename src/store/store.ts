@@ -6,12 +6,14 @@ import type { SessionRow } from '../archive/tables.ts';
 import { maskSecrets } from '../masking/mask-secrets.ts';
 import type { SearchIndex } from '../recall/index/search-index.ts';
 import { Problem } from '../support/problem.ts';
+import type { Jobs } from './jobs.ts';
 import type { Settings } from './settings.ts';
 
 /** What every feature is handed. One that needs more extends it. */
 export interface Store {
   db: Database;
   index: SearchIndex;
+  jobs: Jobs;
   settings: Settings;
   log: Logger;
 }

@@ -5,6 +5,9 @@ export const limits = {
   jsonDepth: 200,
   jsonValues: 3_000_000,
   messagesPerRequest: 200_000,
+  /** A list of messages is read and stored in batches, which end at this many messages or bytes. */
+  batchMessages: 200,
+  batchBytes: 250_000,
   idLength: 512,
   queryLength: 20_000,
   draftLength: 100_000,

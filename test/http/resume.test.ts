@@ -3,6 +3,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test, vi } from 'vitest';
 import { createClient } from '../../src/client/index.ts';
 import { checkpointBeforeCompaction } from '../../src/features/checkpoints/checkpoint-before-compaction.ts';
+import { workState } from '../../src/features/checkpoints/work-state.ts';
 import { requireSession } from '../../src/store/store.ts';
 import { assistant, scratchFolder, sharedService, startTestService, user } from '../support/service.ts';
 import { storeOf } from '../support/store-of.ts';
@@ -145,7 +146,7 @@ test('neither a time in the future nor an old compaction captures a resume', asy
   );
   await put('all', at('Rename the stock table.', '2099-01-01T00:00:00Z'));
   const store = storeOf(service);
-  checkpointBeforeCompaction(store, requireSession(store, { space: 'future', id: 'one' }), messages);
+  checkpointBeforeCompaction(store, requireSession(store, { space: 'future', id: 'one' }), workState(messages));
   await put('latest', user('Translate the checkout page.'));
   for (const input of [{}, { project: 'shop' }]) expect((await client.resume(input)).sessionId).toBe('latest');
   await client.deleteCheckpoint('one');
@@ -159,7 +160,7 @@ test("an automatic checkpoint joins the history and never buries the agent's", a
     checkpointBeforeCompaction(
       storeOf(service),
       requireSession(storeOf(service), { space: 'automatic', id: 'chat' }),
-      messages,
+      workState(messages),
     );
   beforeCompaction();
   expect(await client.getCheckpoint('chat')).toMatchObject({

@@ -1,4 +1,4 @@
-import { asNumber, asObject } from '../../transcripts/input/json.ts';
+import { asNumber, asObject, asString } from '../../transcripts/input/json.ts';
 import { NARRATIVE_SYSTEM, narrativePrompt } from './narrative-prompt.ts';
 import { LEAST_SEGMENT_TOKENS } from './plan-segments.ts';
 import type { Piece } from './read-stretch.ts';
@@ -18,9 +18,13 @@ const OUTPUT_SHARE = 0.12;
 const OUTPUT_SLACK = 1.25;
 
 /** An error's own message may quote the conversation or a key, so none of it is passed on. */
-function describeError(error: unknown): string {
+export function kindOfError(error: unknown): { name?: string; status?: number } {
   const { name, statusCode, status } = asObject(asObject(error).lastError ?? error);
-  const httpStatus = asNumber(statusCode ?? status);
+  return { name: asString(name), status: asNumber(statusCode ?? status) };
+}
+
+function describeError(error: unknown): string {
+  const { name, status: httpStatus } = kindOfError(error);
   if (name === 'TimeoutError') return 'The summariser did not answer in time.';
   if (httpStatus === undefined) return 'The call to the summariser failed.';
   return httpStatus < 300

@@ -43,6 +43,7 @@ export async function counterFor(format: FormatName, model: string | undefined):
     name: `${format} ${rules.name}`,
     perRequest: PER_REQUEST,
     text,
+    encoding: rules.encoding,
     message: (message) => messages.message(asChatMessage(message)),
     system: (system) => (system ? cached('system', system, countSystem) : 0),
     tools: (tools) => cached('tools', toolDefinitions(tools), (list) => countTools(list, rules, text)),

@@ -1,4 +1,4 @@
-import type { CountText } from '../../text/tokens.ts';
+import type { CountText, encodings } from '../../text/tokens.ts';
 import type { JsonObject } from '../../transcripts/input/json.ts';
 
 export interface MessageTokens {
@@ -15,6 +15,8 @@ export interface TokenCounter {
   /** What every request costs beside its messages. */
   perRequest: number;
   text: CountText;
+  /** What `text` counts in. */
+  encoding: keyof typeof encodings;
   message(message: JsonObject): MessageTokens;
   /** A system prompt that is given apart from the messages. */
   system(system: unknown): number;

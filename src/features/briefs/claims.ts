@@ -1,6 +1,6 @@
+import type { Database } from '../../archive/database.ts';
 import { titleFrom } from '../../statements/describe-session.ts';
 import { type RecordEntry, renderEntry, userRecord } from '../../statements/user-record.ts';
-import type { Store } from '../../store/store.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { wordingKey } from '../../text/words.ts';
 import { typedTurns } from '../../transcripts/voice.ts';
@@ -120,14 +120,14 @@ function instructionsOf({ sessions, projectRules, continuing }: Material): Brief
 }
 
 /** What asks for room in a brief, most needed first, with corrections applied and nothing said twice. */
-export function claimsOf(store: Store, material: Material): { claims: Claim[]; title?: string } {
+export function claimsOf(db: Database, material: Material): { claims: Claim[]; title?: string } {
   const { work, state, sessions, history, isFocused, continuing } = material;
   const [main] = sessions;
   const isSaved = work.checkpoint?.automatic === false;
   const isKnown = stillInContext(main, continuing);
   const place = { spaceKey: work.spaceKey, sessionKeys: work.sessions.map(({ key }) => key), project: work.project };
-  const correct = corrector(standingFactsAt(store, place).outdated);
-  const facts = findFacts(store.db, work.spaceKey, { retired: false, appliesTo: place });
+  const correct = corrector(standingFactsAt({ db }, place).outdated);
+  const facts = findFacts(db, work.spaceKey, { retired: false, appliesTo: place });
   const standing = facts
     .filter(({ isStanding }) => isStanding)
     .sort((a, b) => Number(b.pinned) - Number(a.pinned))

@@ -1,9 +1,9 @@
+import type { Database } from '../../archive/database.ts';
 import { entryHead } from '../../archive/entries.ts';
 import { marksOnHashes } from '../../archive/outdated.ts';
 import { listSummaries } from '../../archive/summaries.ts';
 import { currentCorrection } from '../../archive/summary-corrections.ts';
 import type { SessionRow } from '../../archive/tables.ts';
-import type { Store } from '../../store/store.ts';
 import { blankCodeBlocks } from '../../text/fences.ts';
 import { linesOf } from '../../text/sentences.ts';
 import { anyOf, plain, wordingKey } from '../../text/words.ts';
@@ -35,7 +35,7 @@ const GOAL = anyOf('goals?|intent|objectives?|overall_goal', '目标');
 const NOTHING = /^\W*(?:none|n\/a|nothing|no (?:explicit |other |further )?(?:pending|next))\b[^\n]*$/i;
 
 /** As corrected, and without outdated words. */
-export function lastSummary({ db }: Store, session: SessionRow): LastSummary | undefined {
+export function lastSummary(db: Database, session: SessionRow): LastSummary | undefined {
   const summary = listSummaries(db, session.key).findLast(({ content }) => content !== '""');
   if (!summary) return undefined;
   const { hash } = currentCorrection(db, session.key, summary.id)?.entry ?? summary;

@@ -1,10 +1,10 @@
+import type { Database } from '../../archive/database.ts';
 import { entryHeads } from '../../archive/entries.ts';
 import { countMessagesBetween, lastMessages, messagesOfRoles } from '../../archive/messages.ts';
 import type { EntryRow, SessionRow } from '../../archive/tables.ts';
 import { openingRequest } from '../../statements/describe-session.ts';
 import type { Instructions } from '../../statements/find-instructions.ts';
 import { type IdentifiedMessage, spokenText } from '../../statements/statement.ts';
-import type { Store } from '../../store/store.ts';
 import { providerParts } from '../../transcripts/provider-parts.ts';
 import { type Said, withoutOwnOutput, workState } from '../checkpoints/work-state.ts';
 import { isCredible, type Work } from './find-work.ts';
@@ -56,8 +56,7 @@ function withCredibleTimes(rows: EntryRow[]): EntryRow[] {
   });
 }
 
-export function sessionItems(store: Store, session: SessionRow, { checkpoint }: Work): SessionItems {
-  const { db } = store;
+export function sessionItems(db: Database, session: SessionRow, { checkpoint }: Work): SessionItems {
   const { project } = session;
   const tail = lastMessages(db, session.key, TAIL);
   const earlier = messagesOfRoles(db, session.key, ['user', 'system'], tail[0]?.position ?? 0);
@@ -105,7 +104,7 @@ export function sessionItems(store: Store, session: SessionRow, { checkpoint }: 
         return text ? { ...itemIn('earlier')({ text, messageId: reply.id }), ...cut } : [];
       }),
     isAnswered: (closing[0] ?? -1) > state.requestAt,
-    summary: lastSummary(store, session),
+    summary: lastSummary(db, session),
     recent: latestSteps(later, { project, everyStep: saved !== undefined })
       .map((said) => ({ ...itemIn('recent')(said), time: rowOf.get(said.messageId)?.createdAt ?? 0 }))
       .reverse(),

@@ -1,4 +1,6 @@
+import type { Database } from '../../archive/database.ts';
 import { liveHeads } from '../../archive/entries.ts';
+import { hasManyMessages } from '../../archive/session-size.ts';
 import { readOriginals } from '../../archive/summaries.ts';
 import type { EntryRow } from '../../archive/tables.ts';
 import { encodeCursor } from '../../http/cursor.ts';
@@ -11,7 +13,7 @@ const PAGE_SIZE = 50;
 
 type Head = Pick<EntryRow, 'key' | 'id'>;
 
-function* originalHeads({ db }: Store, summary: EntryRow): Generator<Head> {
+function* originalHeads(db: Database, summary: EntryRow): Generator<Head> {
   let after: number | undefined;
   do {
     const page = readOriginals(db, summary, { limit: 500, after });
@@ -28,18 +30,20 @@ function paged(heads: Head[]): Omit<Outline, 'dividers'> {
   return { ids: heads.map(({ id }) => id), pageSize: PAGE_SIZE, cursors };
 }
 
-/** Of a session, or of the originals of one of its summaries. */
-export function getOutline(store: Store, address: SessionAddress, summaryId?: string): Outline {
-  if (summaryId) {
-    const { summary } = summaryAt(store, { ...address, summaryId });
-    return { ...paged([...originalHeads(store, summary)]), dividers: [] };
-  }
-  const { key } = requireSession(store, address);
-  const heads = liveHeads(store.db, key);
-  const dividers = placeSummaries(store.db, key, heads).map(({ id, start, end }) => ({
+export function outlineOf(db: Database, sessionKey: number, summary?: EntryRow): Outline {
+  if (summary) return { ...paged([...originalHeads(db, summary)]), dividers: [] };
+  const heads = liveHeads(db, sessionKey);
+  const dividers = placeSummaries(db, sessionKey, heads).map(({ id, start, end }) => ({
     summaryId: id,
     after: end - 1,
     covered: end - start,
   }));
   return { ...paged(heads), dividers };
+}
+
+/** Of a session, or of the originals of one of its summaries. */
+export function getOutline(store: Store, address: SessionAddress, summaryId?: string): Promise<Outline> {
+  const session = requireSession(store, address);
+  const summary = summaryId ? summaryAt(store, { ...address, summaryId }).summary : undefined;
+  return store.jobs.run(outlineOf, { isLarge: hasManyMessages(session) }, session.key, summary);
 }

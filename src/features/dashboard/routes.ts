@@ -59,7 +59,9 @@ export function addDashboardRoutes(router: OpenAPIHono, store: Store): void {
   router.openapi(openings, (c) =>
     c.json(getOpenings(store, c.req.valid('param').space, c.req.valid('query').ids), 200),
   );
-  router.openapi(outline, (c) => c.json(getOutline(store, c.req.valid('param'), c.req.valid('query').summaryId), 200));
+  router.openapi(outline, async (c) =>
+    c.json(await getOutline(store, c.req.valid('param'), c.req.valid('query').summaryId), 200),
+  );
   router.openapi(tokens, async (c) => c.json(await getTokenHistory(store, c.req.valid('param')), 200));
   router.openapi(summaries, (c) => c.json(getSummaries(store, c.req.valid('param').space, c.req.valid('query')), 200));
 }

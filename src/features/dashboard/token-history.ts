@@ -1,6 +1,9 @@
+import type { Database } from '../../archive/database.ts';
 import { type LiveHead, liveHeads } from '../../archive/entries.ts';
 import { modelCalls } from '../../archive/messages.ts';
+import { hasManyMessages } from '../../archive/session-size.ts';
 import { findModel } from '../../context/models/catalogue.ts';
+import type { CustomModel } from '../../context/models/custom-model.ts';
 import { counterFor } from '../../context/tokens/counter-for.ts';
 import { requireSession, type SessionAddress, type Store } from '../../store/store.ts';
 import type { Usage } from '../../transcripts/types.ts';
@@ -29,13 +32,10 @@ function breakdownOf(tokens: number, summary: number, said: number, results: num
 }
 
 /** How full the window was over a session: as the provider reported it, or counted where it reported nothing. */
-export async function getTokenHistory(store: Store, address: SessionAddress): Promise<TokenHistory> {
-  const { db } = store;
-  const { key } = requireSession(store, address);
+export async function tokenHistoryOf(db: Database, key: number, custom: CustomModel[]): Promise<TokenHistory> {
   const heads = liveHeads(db, key);
   const calls = modelCalls(db, key);
   const summaries = placeSummaries(db, key, heads);
-  const custom = customModelsOf(store, address.space);
   // A harness signs its own notices with names such as "<synthetic>".
   const names = [...new Set(calls.flatMap((call) => call.model ?? []).reverse())];
   const model = names.find((name) => !name.startsWith('<'));
@@ -85,4 +85,10 @@ export async function getTokenHistory(store: Store, address: SessionAddress): Pr
     points: thinPoints(points, CHART_POINTS),
     compactions: summaries.map(({ id, at }) => ({ at, summaryId: id })),
   };
+}
+
+export function getTokenHistory(store: Store, address: SessionAddress): Promise<TokenHistory> {
+  const session = requireSession(store, address);
+  const custom = customModelsOf(store, address.space);
+  return store.jobs.run(tokenHistoryOf, { isLarge: hasManyMessages(session) }, session.key, custom);
 }

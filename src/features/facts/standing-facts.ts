@@ -19,7 +19,7 @@ export function withReason({ text, reason }: FactVersion): string {
   return reason ? `${text} (Reason: ${reason})` : text;
 }
 
-export function standingFactsAt({ db }: Store, place: Place): StandingFacts {
+export function standingFactsAt({ db }: Pick<Store, 'db'>, place: Place): StandingFacts {
   const facts = standingAt(db, place);
   const isHere = ({ sessionKey }: { sessionKey: number }): boolean => place.sessionKeys.includes(sessionKey);
   const active = facts.filter(({ retiredAt }) => retiredAt === null);

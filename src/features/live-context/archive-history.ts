@@ -1,5 +1,4 @@
-import { transaction } from '../../archive/database.ts';
-import { messageEncoder } from '../../archive/encode-message.ts';
+import { type EncodedMessage, messageEncoder } from '../../archive/encode-message.ts';
 import { liveHeads } from '../../archive/entries.ts';
 import { SessionWriter } from '../../archive/session-writer.ts';
 import { findSession } from '../../archive/sessions.ts';
@@ -9,7 +8,10 @@ import type { MessageFormat } from '../../context/formats/format.ts';
 import { originalsOf, type Turn } from '../../context/history.ts';
 import { type Identity, identityHash } from '../../context/identity.ts';
 import type { Original } from '../../context/summary/types.ts';
-import { masked, type SessionAddress, type Store, sessionForWriting, spaceForWriting } from '../../store/store.ts';
+import { masked, type SessionAddress, type Store } from '../../store/store.ts';
+import { writeInSlices } from '../../store/write-session.ts';
+import { limits } from '../../support/limits.ts';
+import { mapInSlices } from '../../support/time-slices.ts';
 import { contentId } from '../../transcripts/content-ids.ts';
 import type { Gap } from './context-record.ts';
 import { deletedInHistory } from './deleted-in-history.ts';
@@ -45,13 +47,13 @@ export interface HistoryWrite {
   sentHashes: Record<string, string>;
   /** What is known of messages beyond what the client sent, by id. */
   details?: Map<string, Pick<Original, 'model' | 'usage'>>;
-  /** Runs in the same transaction. */
+  /** Runs in the last transaction. */
   alongside(session: SessionRow, gaps: Gap[]): void;
 }
 
-/** Makes the turns the session's conversation. Only what is new is converted, masked and written. */
+/** Makes the turns the session's conversation. Only what is new is converted, masked and written. Call it in the session's writing turn. */
 export async function archiveHistory(store: Store, address: SessionAddress, write: HistoryWrite): Promise<void> {
-  const { db, index } = store;
+  const { db } = store;
   const { format, turns, details } = write;
   const sent = turns.flatMap(({ originals, role }) => originals.map((identity) => ({ identity, role })));
   const changes = db.$client.prepare('select total_changes()').pluck();
@@ -67,36 +69,44 @@ export async function archiveHistory(store: Store, address: SessionAddress, writ
     keys = storedKeys(store, findSession(db, spaceForReading(db, address.space), address.id)?.key ?? 0, identities);
     const lacking = new Set(identities.filter(({ id }, place) => !keys[place] && !ready.has(id)));
     if (lacking.size === 0) break;
-    const originals = originalsOf(
-      format,
+    await mapInSlices(
       turns.filter((turn) => turn.originals.some((identity) => lacking.has(identity))),
+      async (turn) => {
+        for (const original of await maskOriginals(store, originalsOf(format, [turn])))
+          ready.set(original.id, original);
+      },
     );
-    for (const original of await maskOriginals(store, originals)) ready.set(original.id, original);
     if (changes.get() === changesBefore) break;
   }
 
   const gaps = sent.flatMap(({ identity: { id, hash }, role }, place) =>
     deleted.has(id) ? { id, hash, role, place } : [],
   );
-  const spaceKey = spaceForWriting(store, address.space);
-  transaction(db, () => {
-    const session = sessionForWriting(store, spaceKey, address.id);
+  await writeInSlices(store, address, function* (session) {
     const writer = new SessionWriter(db, session, 'replace', Date.now());
     const encode = messageEncoder();
-    for (let start = 0, end = 0; start < keys.length; start = end) {
-      while (end < keys.length && !keys[end] === !keys[start]) end++;
-      if (keys[start]) writer.keep(keys.slice(start, end) as number[]);
-      else {
-        const run = identities.slice(start, end).map((identity) => {
-          const original = ready.get(identity.id) as Original;
-          noteMasking(write.sentHashes, identity, original);
-          return encode({ ...original, ...details?.get(identity.id) });
-        });
-        writer.write(run);
+    let batch = { messages: 0, bytes: 0 };
+    const isFull = (): boolean => batch.messages >= limits.batchMessages || batch.bytes >= limits.batchBytes;
+    for (let at = 0; at < keys.length; ) {
+      const kept: number[] = [];
+      while (keys[at]) kept.push(keys[at++] as number);
+      writer.keep(kept);
+      const run: EncodedMessage[] = [];
+      for (; at < keys.length && !keys[at] && !isFull(); at++) {
+        const identity = identities[at] as Identity;
+        const original = ready.get(identity.id) as Original;
+        noteMasking(write.sentHashes, identity, original);
+        const encoded = encode({ ...original, ...details?.get(identity.id) });
+        run.push(encoded);
+        batch = { messages: batch.messages + 1, bytes: batch.bytes + encoded.content.length };
       }
+      if (isFull()) yield* writer.makeRoomFor(run);
+      if (run.length > 0) writer.write(run);
+      if (!isFull()) continue;
+      batch = { messages: 0, bytes: 0 };
+      yield;
     }
-    writer.finish();
+    yield* writer.finishInSteps();
     write.alongside(session, gaps);
   });
-  index.wake(spaceKey);
 }

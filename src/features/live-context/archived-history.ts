@@ -1,3 +1,4 @@
+import type { Database } from '../../archive/database.ts';
 import { iterateMessages } from '../../archive/messages.ts';
 import type { EntryRow } from '../../archive/tables.ts';
 import { formats } from '../../context/formats/formats.ts';
@@ -7,16 +8,37 @@ import { countMemoryBlocks } from '../../context/old-memory.ts';
 import type { Original } from '../../context/summary/types.ts';
 import { counterFor } from '../../context/tokens/counter-for.ts';
 import type { Store } from '../../store/store.ts';
+import { mapInSlices } from '../../support/time-slices.ts';
+import { withoutMemoryBlocks } from '../../transcripts/memory-blocks/message-blocks.ts';
 import { providerParts } from '../../transcripts/provider-parts.ts';
 import type { KnownPart } from '../../transcripts/types.ts';
+import { type WorkState, workState } from '../checkpoints/work-state.ts';
 import type { ContextRecord } from './context-record.ts';
 
 export function toOriginal({ id, role, name, content }: EntryRow): Original {
   return { id, role: role ?? 'user', name: name ?? undefined, content: JSON.parse(content) };
 }
 
-export function* archivedOriginals({ db }: Store, sessionKey: number): Generator<Original> {
+export function* archivedOriginals({ db }: Pick<Store, 'db'>, sessionKey: number): Generator<Original> {
   for (const entry of iterateMessages(db, sessionKey)) yield toOriginal(entry);
+}
+
+export function archivedWorkState(db: Database, sessionKey: number): Omit<WorkState, 'remarks'> {
+  const { remarks: _remarks, ...state } = workState(
+    Array.from(archivedOriginals({ db }, sessionKey), withoutMemoryBlocks),
+  );
+  return state;
+}
+
+export async function answerHistoryTool(
+  db: Database,
+  sessionKey: number,
+  name: string,
+  input: unknown,
+): Promise<string> {
+  // It needs the tokenizer, which is slow to load.
+  const { runHistoryTool } = await import('../../context/history-tools/run.ts');
+  return runHistoryTool(name, input, archivedOriginals({ db }, sessionKey));
 }
 
 /** Our parts are the AI SDK's, but for a result's output. */
@@ -33,7 +55,7 @@ export async function archivedHistory(
   { model, last, sentHashes, gaps = [] }: { model?: string } & Pick<ContextRecord, 'last' | 'sentHashes' | 'gaps'>,
 ): Promise<History> {
   const dialect = { format: formats['ai-sdk'], counter: await counterFor('ai-sdk', model) };
-  const turns = Array.from(archivedOriginals(store, sessionKey), (original): Turn => {
+  const turns = await mapInSlices(archivedOriginals(store, sessionKey), (original): Turn => {
     const { id, role, name, content } = original;
     const parts = providerParts(content);
     const idsOf = (type: 'tool-call' | 'tool-result'): string[] =>

@@ -1,6 +1,6 @@
 import { transaction } from '../../archive/database.ts';
 import { liveHeads } from '../../archive/entries.ts';
-import { adjacentMessages, modelCalls } from '../../archive/messages.ts';
+import { adjacentMessages, lastModel } from '../../archive/messages.ts';
 import type { SessionRow } from '../../archive/tables.ts';
 import { Fitting, type FittingInput } from '../../context/fitting.ts';
 import { windowOf } from '../../context/models/catalogue.ts';
@@ -30,7 +30,7 @@ function activityOf(deps: ContextDeps, address: SessionAddress, session: Session
   return declared === 'idle' && endsInCall ? 'awaiting-approval' : declared;
 }
 
-export function getContext(deps: ContextDeps, address: SessionAddress): ContextStatus {
+export async function getContext(deps: ContextDeps, address: SessionAddress): Promise<ContextStatus> {
   const session = requireSession(deps, address);
   const record = loadRecord(deps, address);
   const corrections = correctedSummaries(deps, session.key);
@@ -41,7 +41,7 @@ export function getContext(deps: ContextDeps, address: SessionAddress): ContextS
     agent: record.agent,
     model: record.last?.model ?? null,
     usage: record.last?.usage ?? null,
-    cost: sessionCost(deps, session),
+    cost: await sessionCost(deps, session),
     settings: settingsOf(deps, record),
     pins: record.pins,
     activity: activityOf(deps, address, session),
@@ -102,7 +102,7 @@ function refit(
     const { key } = requireSession(deps, address);
     const hasDeleted = deps.contexts.watchDeletions(address.space);
     const record = loadRecord(deps, address);
-    const model = given.model ?? record.last?.model ?? modelCalls(deps.db, key).at(-1)?.model ?? undefined;
+    const model = given.model ?? record.last?.model ?? lastModel(deps.db, key);
     const known = given.contextWindow ?? (given.model ? undefined : record.last?.window);
     const window = windowOf({ model, contextWindow: known }, customModelsOf(deps, address.space));
     const history = await archivedHistory(deps, key, { ...record, model });
@@ -119,11 +119,9 @@ function refit(
     if (hasDeleted()) throw new Problem(409, 'Something was deleted meanwhile. Try again.');
     const changed = { ...record, state, last: { ...record.last, model, window, fixed, usage } };
     const hasCompacted = state.compactions.some((made) => !record.state.compactions.includes(made));
-    transaction(deps.db, () => {
-      if (hasCompacted) saveCheckpoint(deps, session);
-      saveRecord(deps, session, changed, history.body);
-    });
+    transaction(deps.db, () => saveRecord(deps, session, changed, history.body));
     deps.index.wake(session.spaceKey);
+    if (hasCompacted) await saveCheckpoint(deps, address);
     return getContext(deps, address);
   });
 }
@@ -146,8 +144,8 @@ export async function compactSession(
   return refit(deps, address, input, async (fitting) => (await compactNow(fitting, instructions)).state);
 }
 
-export function undoCompaction(deps: ContextDeps, address: SessionAddress, id?: string): Promise<ContextStatus> {
-  if (!getContext(deps, address).compaction) throw new Problem(404, 'No compaction is in force.');
+export async function undoCompaction(deps: ContextDeps, address: SessionAddress, id?: string): Promise<ContextStatus> {
+  if (!(await getContext(deps, address)).compaction) throw new Problem(404, 'No compaction is in force.');
   if (loadRecord(deps, address).agent) return askOfAgent(deps, address, { compact: false, undoId: id });
   return refit(deps, address, {}, async ({ state, history }) => undo(state, history.body, id));
 }

@@ -4,6 +4,7 @@ import type { FormatName } from '../../context/formats/format.ts';
 import { formats } from '../../context/formats/formats.ts';
 import { messagesIn } from '../../context/history.ts';
 import { type SessionAddress, type Store, sessionForWriting, spaceForWriting } from '../../store/store.ts';
+import { inWritingTurn } from '../../store/write-session.ts';
 import { hashText } from '../../support/hash.ts';
 import type { JsonObject } from '../../transcripts/input/json.ts';
 import { billedModel } from '../models/models.ts';
@@ -36,11 +37,13 @@ export function appendExchange(
     const messages = await maskForAppending(deps, [...asked, ...messagesOfReply(format, reply)]);
     const spaceKey = spaceForWriting(deps, address.space);
     const billed = billedModel(deps, address.space, model, reply.model);
-    transaction(deps.db, () => {
-      const session = sessionForWriting(deps, spaceKey, address.id);
-      appendMessages(deps, session, loadRecord(deps, address), messages, billed);
-      saveHandles(deps.db, session.key, reply.handles);
-    });
+    await inWritingTurn(deps, address, () =>
+      transaction(deps.db, () => {
+        const session = sessionForWriting(deps, spaceKey, address.id);
+        appendMessages(deps, session, loadRecord(deps, address), messages, billed);
+        saveHandles(deps.db, session.key, reply.handles);
+      }),
+    );
     deps.index.wake(spaceKey);
   });
 }

@@ -1,11 +1,12 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
+import { isLongToRead } from '../../archive/session-size.ts';
 import { historyToolDefinitions } from '../../context/history-tools/definitions.ts';
 import { defineRoute } from '../../http/define-route.ts';
 import { gives, SESSION, sessionParams, takes } from '../../http/route-parts.ts';
 import type { Store } from '../../store/store.ts';
 import { requireSession } from '../../store/store.ts';
-import { archivedOriginals } from './archived-history.ts';
+import { answerHistoryTool } from './archived-history.ts';
 import { formatSchema } from './schemas.ts';
 
 const list = defineRoute({
@@ -33,10 +34,12 @@ const run = defineRoute({
 export function addHistoryToolRoutes(router: OpenAPIHono, store: Store): void {
   router.openapi(list, (c) => c.json({ tools: historyToolDefinitions(c.req.valid('query').format) }, 200));
   router.openapi(run, async (c) => {
-    // It needs the tokenizer, which is slow to load.
-    const { runHistoryTool } = await import('../../context/history-tools/run.ts');
     const { name, ...address } = c.req.valid('param');
-    const history = archivedOriginals(store, requireSession(store, address).key);
-    return c.json({ output: runHistoryTool(name, c.req.valid('json'), history) }, 200);
+    const session = requireSession(store, address);
+    const size = { isLarge: isLongToRead(store.db, session) };
+    return c.json(
+      { output: await store.jobs.run(answerHistoryTool, size, session.key, name, c.req.valid('json')) },
+      200,
+    );
   });
 }

@@ -10,6 +10,7 @@ import { loadRecord, settingsOf } from './context-record.ts';
 import type { ContextDeps } from './live-contexts.ts';
 import type { ContextInput } from './schemas.ts';
 import { sentHistory } from './sent-history.ts';
+import { summarise } from './summary-job.ts';
 
 const silence: Remind = async () => ({ text: '', sources: [] });
 
@@ -39,6 +40,7 @@ export async function prepareAside(
     windowGuess,
     neverRefuses: true,
     summariser: deps.summariser,
+    write: (request, encoding) => summarise(deps, 'compaction', request, encoding),
     redact: (value) => masked(deps, value),
     now: Date.now(),
   };

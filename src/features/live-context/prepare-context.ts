@@ -8,6 +8,7 @@ import { compactNow, type Prepared, prepare, recover, undo } from '../../context
 import { mergeChanges } from '../../context/settings.ts';
 import type { ContextResult } from '../../context/types.ts';
 import { masked, type SessionAddress } from '../../store/store.ts';
+import { inWritingTurn } from '../../store/write-session.ts';
 import { Problem } from '../../support/problem.ts';
 import { usageOf } from '../../transcripts/provider-message.ts';
 import type { Usage } from '../../transcripts/types.ts';
@@ -118,21 +119,25 @@ export async function prepareContext(
         const current = hasDeleted()
           ? { ...loadRecord(deps, address), settings, sentHashes, agent: record.agent }
           : record;
-        if (isNewCompaction && current === record) saveCheckpoint(deps, session);
+        isNewCompaction &&= current === record;
         saveRecord(deps, session, { ...current, gaps }, body, lastStored);
       };
       // A history that does not fit is archived too, so that it can be compacted by hand.
-      if (agent && said) {
-        await archiveAgentHistory(deps, address, agent, said, (session, lastStored) => save(session, [], lastStored));
-      } else {
-        await archiveHistory(deps, address, {
+      await inWritingTurn(deps, address, () => {
+        if (agent && said) {
+          return archiveAgentHistory(deps, address, agent, said, (session, lastStored) =>
+            save(session, [], lastStored),
+          );
+        }
+        return archiveHistory(deps, address, {
           format: history.format,
           turns: [...head, ...body],
           sentHashes: record.sentHashes,
           details: reply ? new Map([[reply.id, { model: sent.model, usage: reportedUsage }]]) : undefined,
           alongside: save,
         });
-      }
+      });
+      if (isNewCompaction) await saveCheckpoint(deps, address);
     }
   });
 }

@@ -10,6 +10,7 @@ import { messagesIn } from '../../context/history.ts';
 import { identityHash } from '../../context/identity.ts';
 import type { Original } from '../../context/summary/types.ts';
 import { masked, requireSession, type SessionAddress, type Store } from '../../store/store.ts';
+import { inWritingTurn } from '../../store/write-session.ts';
 import { contentId } from '../../transcripts/content-ids.ts';
 import type { JsonObject } from '../../transcripts/input/json.ts';
 import { usageOf } from '../../transcripts/provider-message.ts';
@@ -93,7 +94,7 @@ export function recordReply(
   format: FormatName,
   reply: Reply,
 ): Promise<void> {
-  return deps.contexts.inTurn(address, async () => {
+  const append = async (): Promise<void> => {
     const added = await maskForAppending(deps, messagesOfReply(format, reply));
     const session = requireSession(deps, address);
     const record = loadRecord(deps, address);
@@ -108,5 +109,6 @@ export function recordReply(
       saveHandles(deps.db, session.key, reply.handles);
     });
     deps.index.wake(session.spaceKey);
-  });
+  };
+  return deps.contexts.inTurn(address, () => inWritingTurn(deps, address, append));
 }

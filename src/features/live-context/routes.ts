@@ -1,7 +1,8 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { settingChangesSchema } from '../../context/settings.ts';
 import { defineRoute } from '../../http/define-route.ts';
-import { gives, mayTake, SESSION, sessionParams, takes, waitQuery } from '../../http/route-parts.ts';
+import { withAllMessages } from '../../http/json-body.ts';
+import { gives, mayTake, SESSION, sessionParams, takes, takesMessages, waitQuery } from '../../http/route-parts.ts';
 import { requireSession, waitUntilSearchable } from '../../store/store.ts';
 import { changeSettings, compactSession, getContext, setPins, undoCompaction } from './control-context.ts';
 import type { ContextDeps } from './live-contexts.ts';
@@ -27,7 +28,7 @@ const prepare = defineRoute({
   onReadOnlyNode: false,
   operationId: 'prepareContext',
   summary: 'Archive a history, and get the list to send to the model',
-  ...takes(contextInputSchema, { params, query: waitQuery }),
+  ...takesMessages(contextInputSchema, { params, query: waitQuery }),
   ...gives(contextResultSchema, 'A list that fits the window.'),
 });
 
@@ -100,20 +101,21 @@ const undo = defineRoute({
 export function addContextRoutes(router: OpenAPIHono, deps: ContextDeps): void {
   router.openapi(prepare, async (c) => {
     const address = c.req.valid('param');
-    const result = await prepareContext(deps, address, c.req.valid('json'), { signal: c.req.raw.signal });
+    const input = await withAllMessages(c, c.req.valid('json'));
+    const result = await prepareContext(deps, address, input, { signal: c.req.raw.signal });
     if (c.req.valid('query').wait) await waitUntilSearchable(deps, address.space);
     return c.json(result, 200);
   });
-  router.openapi(read, (c) => c.json(getContext(deps, c.req.valid('param')), 200));
+  router.openapi(read, async (c) => c.json(await getContext(deps, c.req.valid('param')), 200));
   router.openapi(settings, async (c) =>
     c.json(await changeSettings(deps, c.req.valid('param'), c.req.valid('json')), 200),
   );
   router.openapi(pins, async (c) => c.json(await setPins(deps, c.req.valid('param'), c.req.valid('json').pins), 200));
-  router.openapi(activity, (c) => {
+  router.openapi(activity, async (c) => {
     const address = c.req.valid('param');
     requireSession(deps, address);
     deps.contexts.declare(address, c.req.valid('json').activity);
-    return c.json(getContext(deps, address), 200);
+    return c.json(await getContext(deps, address), 200);
   });
   router.openapi(compact, async (c) => {
     const address = c.req.valid('param');

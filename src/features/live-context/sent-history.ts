@@ -1,6 +1,6 @@
 import type { FormatName } from '../../context/formats/format.ts';
 import { formats } from '../../context/formats/formats.ts';
-import { type History, readHistory } from '../../context/history.ts';
+import { type History, readHistoryInSlices } from '../../context/history.ts';
 import { counterFor } from '../../context/tokens/counter-for.ts';
 
 export interface SentMessages {
@@ -16,7 +16,9 @@ export async function sentHistory({ format, model, messages }: SentMessages): Pr
   const counter = await counterFor(format, model);
   const known = histories.get(messages);
   const history =
-    known?.counter.name === counter.name ? known : readHistory({ format: formats[format], counter }, messages);
+    known?.counter.name === counter.name
+      ? known
+      : await readHistoryInSlices({ format: formats[format], counter }, messages);
   histories.set(messages, history);
   return history;
 }

@@ -1,4 +1,6 @@
+import type { Database } from '../../archive/database.ts';
 import { modelCalls } from '../../archive/messages.ts';
+import { hasManyMessages } from '../../archive/session-size.ts';
 import { spaceForReading } from '../../archive/spaces.ts';
 import type { SessionRow } from '../../archive/tables.ts';
 import { findModel, listModels, type ModelInfo } from '../../context/models/catalogue.ts';
@@ -45,9 +47,13 @@ export function billedModel(store: Store, space: string, asked?: string, answere
   return known?.custom && known.price ? asked : (answered ?? asked);
 }
 
-export function sessionCost({ db }: Store, { key, spaceKey }: SessionRow): Cost {
+export function costOfCalls(db: Database, { key, spaceKey }: SessionRow): Cost {
   const calls = modelCalls(db, key).flatMap(({ model, usage, createdAt }) =>
     usage ? { model, usage: JSON.parse(usage), at: createdAt } : [],
   );
   return costOf(calls, readCustomModels(db, spaceKey));
+}
+
+export function sessionCost({ jobs }: Store, session: SessionRow): Promise<Cost> {
+  return jobs.run(costOfCalls, { isLarge: hasManyMessages(session) }, session);
 }

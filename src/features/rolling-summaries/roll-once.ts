@@ -1,6 +1,5 @@
 import { transaction } from '../../archive/database.ts';
 import { saveSummary } from '../../archive/summaries.ts';
-import { summariseStretch } from '../../context/summary/summarise-stretch.ts';
 import { counterFor } from '../../context/tokens/counter-for.ts';
 import { masked } from '../../store/store.ts';
 import { Problem } from '../../support/problem.ts';
@@ -8,6 +7,7 @@ import { auditStoredSummary } from '../audits/audit-stored-summary.ts';
 import type { AuditDeps } from '../audits/audit-tools.ts';
 import { claimChecker } from '../audits/claim-checker.ts';
 import { standingFacts } from '../facts/standing-facts.ts';
+import { summarise } from '../live-context/summary-job.ts';
 import { addRollingRow, findRollingSession, markAudited, type RollingSession, rollingRows } from './queries.ts';
 import { dueStretch, type Stretch, settleStretches, summaryIdOf } from './stretches.ts';
 
@@ -62,15 +62,17 @@ export async function rollOnce(
   }
   const stretch = nextStretch(deps, rolling);
   if (!stretch) return false;
-  const written = await summariseStretch({
+  const counter = await counterFor('openai', undefined);
+  const request = {
     covered: stretch.originals,
     facts: standingFacts(deps, address),
     tokens: SUMMARY_TOKENS,
-    count: (await counterFor('openai', undefined)).text,
+    count: counter.text,
     summariser: useModel ? deps.summariser : undefined,
     checker: claimChecker(deps, CHECK_SECONDS),
     signal,
-  });
+  };
+  const written = await summarise(deps, 'stretch', request, counter.encoding);
   if ('failure' in written) throw new Problem(502, written.failure);
   const text = await masked(deps, written.text);
   signal.throwIfAborted();

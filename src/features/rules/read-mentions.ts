@@ -1,5 +1,4 @@
-import { setImmediate as nextTick } from 'node:timers/promises';
-import { and, desc, eq, gt, inArray, isNull, lt, sql } from 'drizzle-orm';
+import { and, count, desc, eq, exists, gt, isNull, lt, sql } from 'drizzle-orm';
 import { type Database, inJson, transaction } from '../../archive/database.ts';
 import { type EntryRow, entries, sessions } from '../../archive/tables.ts';
 import { findInstructions } from '../../statements/find-instructions.ts';
@@ -7,11 +6,10 @@ import { isForNow, MAX_RULE_LENGTH, ruleForm } from '../../statements/plain-rule
 import { readChange } from '../../statements/withdrawals.ts';
 import type { Store } from '../../store/store.ts';
 import { asFullDisk } from '../../support/full-disk.ts';
+import { inSlices, type Steps } from '../../support/time-slices.ts';
 import { sentencesOf } from '../../text/sentences.ts';
 import { typedTurns } from '../../transcripts/voice.ts';
 import { ruleMentions, ruleReadings } from './tables.ts';
-
-const BATCH_MESSAGES = 16;
 
 export type Mention = Pick<typeof ruleMentions.$inferSelect, 'form' | 'text'> & {
   sessionId: string;
@@ -61,47 +59,76 @@ const isUnread = and(
   eq(entries.role, 'user'),
 );
 
-/** Reads a session's next user messages, and says whether they were its last. */
-function readBatch(db: Database, sessionKey: number): boolean {
-  const unread = db
+function readMessage(db: Database, entry: EntryRow): void {
+  const { sessionKey, key } = entry;
+  for (const [ordinal, mention] of mentionsIn(entry.id, typedIn(db, entry)).entries())
+    db.insert(ruleMentions)
+      .values({ ...mention, ordinal, sessionKey, entryKey: key })
+      .run();
+  db.insert(ruleReadings)
+    .values({ sessionKey, readUpTo: key })
+    .onConflictDoUpdate({ target: ruleReadings.sessionKey, set: { readUpTo: key } })
+    .run();
+}
+
+/** Reads a session's unread user messages, one in each step. */
+function* readSession(db: Database, sessionKey: number, deadline: number): Steps {
+  const isIt = eq(sessions.key, sessionKey);
+  const progress = db.select({ readUpTo }).from(sessions).where(isIt).prepare();
+  const newestFirst = db
     .select({ key: entries.key })
     .from(sessions)
     .innerJoin(entries, isUnread)
-    .where(eq(sessions.key, sessionKey))
-    .orderBy(sql`+${entries.key}`)
-    .limit(BATCH_MESSAGES);
-  const batch = db.select().from(entries).where(inArray(entries.key, unread)).orderBy(entries.key).all();
-  for (const entry of batch) {
-    for (const [ordinal, mention] of mentionsIn(entry.id, typedIn(db, entry)).entries())
-      db.insert(ruleMentions)
-        .values({ ...mention, ordinal, sessionKey, entryKey: entry.key })
-        .run();
+    .where(isIt)
+    .orderBy(desc(sql`+${entries.key}`));
+  let unread: { key: number }[] = [];
+  let reached: unknown = null;
+  for (; performance.now() < deadline; yield) {
+    // Another request may have read on, or a delete may have set the reading back.
+    if (progress.get()?.readUpTo !== reached) unread = newestFirst.all();
+    const next = unread.pop();
+    if (!next) return;
+    const entry = db.select().from(entries).where(eq(entries.key, next.key)).get();
+    if (entry) readMessage(db, entry);
+    reached = progress.get()?.readUpTo;
   }
-  const last = batch.at(-1);
-  if (last) {
-    db.insert(ruleReadings)
-      .values({ sessionKey, readUpTo: last.key })
-      .onConflictDoUpdate({ target: ruleReadings.sessionKey, set: { readUpTo: last.key } })
-      .run();
-  }
-  return batch.length < BATCH_MESSAGES;
 }
 
-/** Newest sessions first: if time runs out, an old rule is missing, and never the reversal of one. */
-async function readNewMessages(db: Database, sessionKeys: number[], deadline: number): Promise<void> {
+/**
+ * Notes what these sessions' unread messages say of rules, for up to `waitMs`.
+ * Newest sessions go first: if time runs out, an old rule is missing, and never the reversal of one.
+ */
+export async function readNewMessages({ db, settings }: Store, sessionKeys: number[], waitMs: number): Promise<void> {
+  if (settings.readOnlyNode) return;
+  const deadline = performance.now() + waitMs;
+  const hasUnread = exists(
+    db
+      .select({ key: entries.key })
+      .from(entries)
+      .where(and(isUnread, isNull(entries.supersededAt))),
+  );
   const stale = db
-    .selectDistinct({ key: sessions.key })
+    .select({ key: sessions.key })
     .from(sessions)
-    .crossJoin(entries)
-    .where(and(inJson(sessions.key, sessionKeys), isUnread, isNull(entries.supersededAt)))
+    .where(and(inJson(sessions.key, sessionKeys), hasUnread))
     .orderBy(desc(sessions.updatedAt))
     .all();
-  for (const { key } of stale) {
-    for (let isRead = false; !isRead; await nextTick()) {
-      if (performance.now() > deadline || !db.$client.open) return;
-      isRead = transaction(db, () => readBatch(db, key));
-    }
+  function* readAll(): Steps {
+    for (const { key } of stale) if (performance.now() < deadline) yield* readSession(db, key, deadline);
   }
+  try {
+    await inSlices(readAll(), (slice) => transaction(db, slice));
+  } catch (error) {
+    // Reading goes on while the disk is full, with the mentions as they are.
+    if (!asFullDisk(error)) throw error;
+  }
+}
+
+export function countMentions(db: Database, sessionKeys: number[]): number {
+  return (
+    db.select({ count: count() }).from(ruleMentions).where(inJson(ruleMentions.sessionKey, sessionKeys)).get()?.count ??
+    0
+  );
 }
 
 const follows = sql<string | null>`(select id from entries earlier
@@ -109,14 +136,8 @@ const follows = sql<string | null>`(select id from entries earlier
     and earlier.position < ${entries.position}
   order by earlier.position desc limit 1)`;
 
-/** What these sessions say of rules, oldest first. Messages not read before are read now, for up to `waitMs`. */
-export async function readMentions({ db, settings }: Store, sessionKeys: number[], waitMs: number): Promise<Mention[]> {
-  try {
-    if (!settings.readOnlyNode) await readNewMessages(db, sessionKeys, performance.now() + waitMs);
-  } catch (error) {
-    // Reading goes on while the disk is full, with the mentions as they are.
-    if (!asFullDisk(error)) throw error;
-  }
+/** What these sessions say of rules, oldest first. */
+export function storedMentions(db: Database, sessionKeys: number[]): Mention[] {
   return db
     .select({
       ...{ form: ruleMentions.form, text: ruleMentions.text, createdAt: entries.createdAt, follows },

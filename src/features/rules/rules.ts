@@ -5,51 +5,24 @@ import { Repositories } from '../../archive/repositories.ts';
 import { spaceForReading } from '../../archive/spaces.ts';
 import { sessions } from '../../archive/tables.ts';
 import type { Store } from '../../store/store.ts';
-import { isoTime } from '../../store/times.ts';
 import { groupBy } from '../../support/group-by.ts';
-import { hashJson } from '../../support/hash.ts';
 import { Problem } from '../../support/problem.ts';
-import { wordingKey } from '../../text/words.ts';
 import { changeFact } from '../facts/change-fact.ts';
-import { findFacts } from '../facts/read-queries.ts';
 import { saveFact } from '../facts/save-fact.ts';
-import { wordingHash } from '../facts/write-queries.ts';
-import { type GatheredRule, gatherRules } from './gather-rules.ts';
-import { readDismissals, saveDismissal } from './lifecycle.ts';
-import { type Mention, readMentions } from './read-mentions.ts';
-import {
-  MOST_SOURCES,
-  type Rule,
-  type RuleList,
-  type RuleListQuery,
-  type RuleScope,
-  type RuleSource,
-  type RulesMarkdown,
-} from './schemas.ts';
+import { type KnownRule, rulesOfSessions } from './known-rules.ts';
+import { saveDismissal } from './lifecycle.ts';
+import { countMentions, readNewMessages } from './read-mentions.ts';
+import type { Rule, RuleList, RuleListQuery, RuleScope, RulesMarkdown } from './schemas.ts';
 
 /** A brief waits this long for sessions that were never read. The next one goes on from there. */
 const BRIEF_WAIT_MS = 1500;
 
-interface KnownRule {
-  rule: Rule;
-  latest: Mention;
-  /** Any one of these among the dismissals dismisses it. */
-  hashes: string[];
-}
+/** Comparing more would hold up other requests. */
+const MANY_MENTIONS = 100;
 
 interface RuleAddress {
   space: string;
   ruleId: string;
-}
-
-function sourceOf({ text, sessionId, messageId, createdAt }: Mention): RuleSource {
-  return { text, sessionId, messageId, createdAt: isoTime(createdAt) };
-}
-
-/** A repository's name changes as more is learned of it, so its folders count too. */
-function hashesOf({ meaning, mentions }: GatheredRule, repository: string): string[] {
-  const said = mentions.map(({ project, text }) => hashJson([project, wordingKey(text)]));
-  return [...new Set([hashJson([repository, meaning]), ...said])];
 }
 
 /** The rules of the repositories that the `wanted` folders belong to, most often said first. */
@@ -69,40 +42,14 @@ async function knownRules(
     .from(sessions)
     .where(and(eq(sessions.spaceKey, spaceKey), inJson(sessions.project, inScope)))
     .all();
-  const mentions = await readMentions(
-    store,
-    rows.map(({ key }) => key),
-    waitMs,
+  const sessionKeys = rows.map(({ key }) => key);
+  await readNewMessages(store, sessionKeys, waitMs);
+  return store.jobs.run(
+    rulesOfSessions,
+    { isLarge: countMentions(db, sessionKeys) > MANY_MENTIONS },
+    spaceKey,
+    sessionKeys,
   );
-  const dismissals = new Set(readDismissals(db, spaceKey));
-
-  function know(gathered: GatheredRule, repository: string): KnownRule {
-    const { mentions: said, latest, replacedBy, isPlain } = gathered;
-    const hashes = hashesOf(gathered, repository);
-    const fact = [...new Set(said.map(({ text }) => wordingHash(text)))]
-      .flatMap((wording) => findFacts(db, spaceKey, { wording }))
-      .find(({ project }) => project !== null && repositories.of(project) === repository);
-    const isDismissed = fact ? fact.retiredAt !== null : hashes.some((hash) => dismissals.has(hash));
-    const holds = !isDismissed && !replacedBy;
-    const isRepeated = said.some(({ sessionId }) => sessionId !== latest.sessionId);
-    const rule: Rule = {
-      id: hashJson([repository, gathered.meaning]).slice(0, 10),
-      repository,
-      text: fact?.current.text ?? latest.text,
-      status: isDismissed ? 'dismissed' : replacedBy ? 'replaced' : fact ? 'accepted' : 'found',
-      inBriefs: holds && (fact !== undefined || isPlain || isRepeated),
-      count: said.length,
-      lastSaidAt: isoTime(latest.createdAt),
-      sources: said.slice(-MOST_SOURCES).reverse().map(sourceOf),
-      factId: fact?.id,
-      replacedBy: replacedBy && sourceOf(replacedBy),
-    };
-    return { rule, latest, hashes };
-  }
-
-  return [...groupBy(mentions, ({ project }) => repositories.of(project))]
-    .flatMap(([repository, said]) => gatherRules(said).map((gathered) => know(gathered, repository)))
-    .sort((a, b) => b.rule.count - a.rule.count || b.latest.createdAt - a.latest.createdAt);
 }
 
 function rulesIn(store: Store, space: string, { project }: RuleScope): Promise<KnownRule[]> {

@@ -15,7 +15,7 @@ export interface SummaryAddress extends SessionAddress {
   summaryId: string;
 }
 
-export function getSession(store: Store, address: SessionAddress, query: SessionQuery): Session {
+export async function getSession(store: Store, address: SessionAddress, query: SessionQuery): Promise<Session> {
   const session = requireSession(store, address);
   const versions = query.from ? entryVersions(store.db, session.key, query.from, 'message') : [];
   const from = versions.find(isLive) ?? versions[0];
@@ -27,8 +27,8 @@ export function getSession(store: Store, address: SessionAddress, query: Session
     includeSuperseded: query.superseded,
   });
   const summaries = listSummaries(store.db, session.key).map(presentSummary);
-  const cost = query.cursor ? undefined : sessionCost(store, session);
   const derivedTitle = session.title ? undefined : titleOf(store.db, session);
+  const cost = query.cursor ? undefined : await sessionCost(store, session);
   return { ...presentSession(session), derivedTitle, cost, summaries, ...presentPage(page) };
 }
 

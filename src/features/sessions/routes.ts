@@ -1,6 +1,7 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { defineRoute } from '../../http/define-route.ts';
-import { gives, SESSION, SPACE, sessionParams, spaceParams, takes, waitQuery } from '../../http/route-parts.ts';
+import { messageBatches } from '../../http/json-body.ts';
+import { gives, SESSION, SPACE, sessionParams, spaceParams, takesMessages, waitQuery } from '../../http/route-parts.ts';
 import type { Store } from '../../store/store.ts';
 import { waitUntilSearchable } from '../../store/store.ts';
 import { expandIds } from './expand-ids.ts';
@@ -59,7 +60,7 @@ const put = defineRoute({
   operationId: 'putSession',
   summary: 'Store a whole session',
   description: 'Repeatable. Stored messages that the list lacks or changes stay in the archive as superseded.',
-  ...takes(sessionInputSchema, { params: sessionParams, query: waitQuery }),
+  ...takesMessages(sessionInputSchema, { params: sessionParams, query: waitQuery }),
   ...gives(sessionSchema, 'The session, with the first page of its messages.'),
 });
 
@@ -72,7 +73,7 @@ const append = defineRoute({
   operationId: 'appendMessages',
   summary: 'Append messages, creating the session if need be',
   description: 'A known id with other content is an edit. Messages that repeat the end of the session are a retry.',
-  ...takes(sessionInputSchema, { params: sessionParams, query: waitQuery }),
+  ...takesMessages(sessionInputSchema, { params: sessionParams, query: waitQuery }),
   ...gives(appendResultSchema, 'The session, and the ids of the messages.'),
 });
 
@@ -81,18 +82,20 @@ export function addSessionRoutes(router: OpenAPIHono, store: Store): void {
   router.openapi(list, async (c) =>
     c.json(await getSessions(store, c.req.valid('param').space, c.req.valid('query')), 200),
   );
-  router.openapi(read, (c) => c.json(getSession(store, c.req.valid('param'), c.req.valid('query')), 200));
+  router.openapi(read, async (c) => c.json(await getSession(store, c.req.valid('param'), c.req.valid('query')), 200));
   router.openapi(expand, (c) => c.json(expandIds(store, c.req.valid('param').space, c.req.valid('query')), 200));
   router.openapi(put, async (c) => {
     const address = c.req.valid('param');
-    await putSession(store, address, c.req.valid('json'));
-    const session = getSession(store, address, firstPage);
+    const body = c.req.valid('json');
+    await putSession(store, address, { ...body, messages: messageBatches(c, body) });
+    const session = await getSession(store, address, firstPage);
     if (c.req.valid('query').wait) await waitUntilSearchable(store, address.space);
     return c.json(session, 200);
   });
   router.openapi(append, async (c) => {
     const address = c.req.valid('param');
-    const result = await appendMessages(store, address, c.req.valid('json'));
+    const body = c.req.valid('json');
+    const result = await appendMessages(store, address, { ...body, messages: messageBatches(c, body) });
     if (c.req.valid('query').wait) await waitUntilSearchable(store, address.space);
     return c.json(result, 200);
   });

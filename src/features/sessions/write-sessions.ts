@@ -1,23 +1,18 @@
-import { transaction } from '../../archive/database.ts';
 import { messageEncoder } from '../../archive/encode-message.ts';
-import { entryVersions, isLive } from '../../archive/entries.ts';
+import { entryVersions, isLive, type LiveHead, liveHeadPages } from '../../archive/entries.ts';
 import { lastMessages } from '../../archive/messages.ts';
 import { SessionWriter } from '../../archive/session-writer.ts';
-import { updateSession } from '../../archive/sessions.ts';
+import { findSession, updateSession } from '../../archive/sessions.ts';
+import { spaceForReading } from '../../archive/spaces.ts';
 import { saveSummary } from '../../archive/summaries.ts';
-import type { EntryRow, SessionRow } from '../../archive/tables.ts';
+import type { SessionRow } from '../../archive/tables.ts';
 import { type Forgotten, findTombstones, forgottenBy, isTombstoned } from '../../archive/tombstones.ts';
-import { maskDocument, maskMessage } from '../../masking/mask-secrets.ts';
-import {
-  masked,
-  requireSession,
-  type SessionAddress,
-  type Store,
-  sessionForWriting,
-  spaceForWriting,
-} from '../../store/store.ts';
+import { maskDocument, maskMessage, maskSecrets } from '../../masking/mask-secrets.ts';
+import { requireSession, type SessionAddress, type Store } from '../../store/store.ts';
+import { inWritingTurn, writeInSlices } from '../../store/write-session.ts';
 import { fitsInUrl } from '../../support/fits-in-url.ts';
 import { Problem } from '../../support/problem.ts';
+import { mapInSlices, type Steps, timeSlicer } from '../../support/time-slices.ts';
 import { hashMessage } from '../../transcripts/content-ids.ts';
 import { toIsoTime } from '../../transcripts/input/time.ts';
 import { fromProviderMessage } from '../../transcripts/provider-message.ts';
@@ -43,14 +38,30 @@ export function toMessage(input: MessageInput): Message {
   };
 }
 
-/** Runs after masking, which can make two ids alike. */
-function checkIds(messages: Message[]): void {
+type Batches = Iterable<MessageInput[]>;
+/** A request's body. Its messages come in batches, which can be read more than once. */
+export type SessionWrite = Omit<SessionInput, 'messages'> & { messages: Batches };
+
+/** Reads all messages before any is stored, and returns how many there are up to the end of each batch. */
+async function checkMessages({ settings }: Store, batches: Batches): Promise<number[]> {
   const ids = new Set<string>();
-  for (const [index, { id }] of messages.entries()) {
-    if (id !== undefined && ids.size === ids.add(id).size) {
-      throw new Problem(422, `messages.${index}.id: "${id}" is used twice. Ids are unique within a session.`);
+  let index = 0;
+  return mapInSlices(batches, (batch) => {
+    for (const message of batch) {
+      // Masking can make two ids alike.
+      const { id } = message.id && settings.maskSecrets ? maskSecrets({ id: message.id }) : message;
+      if (id !== undefined && ids.has(id)) {
+        throw new Problem(422, `messages.${index}.id: "${id}" is used twice. Ids are unique within a session.`);
+      }
+      if (id !== undefined) ids.add(id);
+      index++;
     }
-  }
+    return index;
+  });
+}
+
+function toSafeMessages({ settings }: Store, batch: MessageInput[]): Message[] {
+  return batch.map(toMessage).map((message) => (settings.maskSecrets ? maskMessage(message) : message));
 }
 
 /** A client that sends its whole session every turn must not undo the delete of a message. That of a session it may. */
@@ -58,59 +69,102 @@ function deletedMessagesOf({ db }: Store, { space, id }: SessionAddress): Forgot
   return forgottenBy(findTombstones(db, space, { id }).filter(({ isWhole }) => !isWhole));
 }
 
-/** Runs a write on a session, which it creates if need be, in one transaction. */
-async function writeSession<Result>(
+/** Stores the session's details, then each batch. It yields only between batches, so a single one is a single transaction. */
+function* storeBatches(
   store: Store,
-  { space, id }: SessionAddress,
-  input: SessionInput,
-  write: (session: SessionRow, messages: Message[]) => Result,
-): Promise<Result> {
-  const { db, index } = store;
-  const { messages: sent, ...described } = input;
-  const details = await masked(store, described);
-  const messages = sent.map(toMessage).map((message) => (store.settings.maskSecrets ? maskMessage(message) : message));
-  checkIds(messages);
-  const spaceKey = spaceForWriting(store, space);
-  const result = transaction(db, () => {
-    const session = sessionForWriting(store, spaceKey, id);
-    const isDeleted = input.title && deletedMessagesOf(store, { space, id })?.hasQuote(input.title);
-    updateSession(db, session.key, isDeleted ? { ...details, title: undefined } : details);
-    return write(session, messages);
-  });
-  index.wake(spaceKey);
-  return result;
+  address: SessionAddress,
+  { key }: SessionRow,
+  { messages, ...described }: SessionWrite,
+  storeBatch: (messages: Message[]) => Steps | undefined,
+): Steps {
+  const details = store.settings.maskSecrets ? maskSecrets(described) : described;
+  const isDeleted = described.title && deletedMessagesOf(store, address)?.hasQuote(described.title);
+  updateSession(store.db, key, isDeleted ? { ...details, title: undefined } : details);
+  let batches = 0;
+  for (const batch of messages) {
+    if (batches++ > 0) yield;
+    yield* storeBatch(toSafeMessages(store, batch)) ?? [];
+  }
 }
 
-export function putSession(store: Store, address: SessionAddress, input: SessionInput): Promise<void> {
-  return writeSession(store, address, input, (session, messages) => {
-    const writer = new SessionWriter(store.db, session, 'replace', Date.now());
-    const forgotten = deletedMessagesOf(store, address);
-    writer.write(
-      messages.map(messageEncoder()).filter(({ id }) => !isTombstoned(store.db, forgotten, session.key, id)),
-    );
-    writer.finish();
+/** What the list lacks is superseded last, so a write that breaks off has lost nothing. */
+export function putSession(store: Store, address: SessionAddress, input: SessionWrite): Promise<void> {
+  const { db } = store;
+  return inWritingTurn(store, address, async () => {
+    await checkMessages(store, input.messages);
+    await writeInSlices(store, address, function* (session) {
+      const writer = new SessionWriter(db, session, 'replace', Date.now());
+      const encode = messageEncoder();
+      yield* storeBatches(store, address, session, input, function* (messages) {
+        const encoded = messages.map((message) => encode(message));
+        yield* writer.makeRoomFor(encoded);
+        const forgotten = deletedMessagesOf(store, address);
+        writer.write(encoded.filter(({ id }) => !isTombstoned(db, forgotten, session.key, id)));
+      });
+      yield* writer.finishInSteps();
+    });
   });
 }
 
-function isSameMessage(message: Message, stored: EntryRow | undefined): boolean {
+function isSameMessage(message: Message, hash: string, stored: LiveHead | undefined): boolean {
   return (
-    stored?.hash === hashMessage(message) &&
+    stored?.hash === hash &&
     (message.id ?? stored.id) === stored.id &&
     (!message.createdAt || Date.parse(message.createdAt) === stored.createdAt)
   );
 }
 
-export function appendMessages(store: Store, address: SessionAddress, input: SessionInput): Promise<AppendResult> {
-  return writeSession(store, address, input, (session, messages) => {
-    // Without ids, only its place tells a retry from a message that was really said again.
-    const tail = lastMessages(store.db, session.key, messages.length);
-    const isRetry = messages.every((message, index) => isSameMessage(message, tail[index]));
-    const encode = messageEncoder((id) => entryVersions(store.db, session.key, id, 'message').some(isLive));
-    const encoded = messages.map((message, index) => encode(isRetry ? { ...message, id: tail[index]?.id } : message));
-    const writer = new SessionWriter(store.db, session, 'append', Date.now());
-    writer.write(encoded);
-    const messageIds = encoded.map((message) => message.id);
-    return { ...presentSession(requireSession(store, address)), added: writer.added, messageIds };
+/**
+ * The ids of the first messages, if the session ends with those already. Without ids, only its place tells a retry from a
+ * message that was really said again. An earlier try stored all of them, or broke off at the end of a batch.
+ */
+async function idsOfRepeated(
+  store: Store,
+  address: SessionAddress,
+  batches: Batches,
+  ends: number[],
+): Promise<string[]> {
+  const { db } = store;
+  const sessionKey = findSession(db, spaceForReading(db, address.space), address.id)?.key ?? 0;
+  const newestFirst = (await mapInSlices(liveHeadPages(db, sessionKey, ends.at(-1) ?? 0), (page) => page)).flat();
+  const pause = timeSlicer();
+  let counts = ends.filter((count) => count <= newestFirst.length);
+  let index = 0;
+  for (const batch of batches) {
+    for (const input of batch) {
+      if ((counts.at(-1) ?? 0) <= index) break;
+      const [message] = toSafeMessages(store, [input]) as [Message];
+      const hash = hashMessage(message);
+      counts = counts.filter((count) => count <= index || isSameMessage(message, hash, newestFirst[count - index - 1]));
+      index++;
+    }
+    if ((counts.at(-1) ?? 0) <= index) break;
+    await pause();
+  }
+  return newestFirst
+    .slice(0, counts.at(-1) ?? 0)
+    .map(({ id }) => id)
+    .reverse();
+}
+
+export function appendMessages(store: Store, address: SessionAddress, input: SessionWrite): Promise<AppendResult> {
+  const { db } = store;
+  return inWritingTurn(store, address, async () => {
+    const repeated = await idsOfRepeated(store, address, input.messages, await checkMessages(store, input.messages));
+    return writeInSlices(store, address, function* (session) {
+      const writer = new SessionWriter(db, session, 'append', Date.now());
+      const encode = messageEncoder((id) => entryVersions(db, session.key, id, 'message').some(isLive));
+      const messageIds: string[] = [];
+      yield* storeBatches(store, address, session, input, (messages) => {
+        const before = messageIds.length;
+        const encoded = messages.map((message, index) =>
+          encode({ ...message, id: repeated[before + index] ?? message.id }),
+        );
+        for (const { id } of encoded) messageIds.push(id);
+        writer.write(encoded);
+      });
+      return { ...presentSession(requireSession(store, address)), added: writer.added, messageIds };
+    });
   });
 }
 
@@ -118,10 +172,12 @@ export async function addSummary(store: Store, address: SessionAddress, input: S
   if (input.id && !fitsInUrl(input.id)) throw new Problem(422, `id: no URL can name "${input.id}". Choose another.`);
   const given = { ...input, createdAt: toIsoTime(input.createdAt) };
   const summary = store.settings.maskSecrets ? maskDocument(given) : given;
-  const session = requireSession(store, address);
-  const { id } = saveSummary(store.db, session, summary, {
-    previousKey: lastMessages(store.db, session.key, 1)[0]?.key,
+  return inWritingTurn(store, address, () => {
+    const session = requireSession(store, address);
+    const { id } = saveSummary(store.db, session, summary, {
+      previousKey: lastMessages(store.db, session.key, 1)[0]?.key,
+    });
+    store.index.wake(session.spaceKey);
+    return getSummary(store, { ...address, summaryId: id });
   });
-  store.index.wake(session.spaceKey);
-  return getSummary(store, { ...address, summaryId: id });
 }
