@@ -1,17 +1,34 @@
 import { execFileSync } from 'node:child_process';
 import type { Service } from './service.ts';
 
+interface ResidentProcess {
+  pid: number;
+  parent: number;
+  megabytes: number;
+  command: string;
+}
+
+/** The service and its workers. */
+export function processTree({ pid }: Service): ResidentProcess[] {
+  const listing = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,rss=,args='], { encoding: 'utf8' });
+  const processes = listing
+    .trim()
+    .split('\n')
+    .map((line) => {
+      const [id, parent, kilobytes, ...command] = line.trim().split(/\s+/);
+      return {
+        pid: Number(id),
+        parent: Number(parent),
+        megabytes: Number(kilobytes) / 1024,
+        command: command.join(' '),
+      };
+    });
+  const tree = processes.filter((each) => each.pid === pid);
+  for (const member of tree) tree.push(...processes.filter(({ parent }) => parent === member.pid));
+  return tree;
+}
+
 /** Of the service and its workers. */
-export function residentMegabytes({ pid }: Service): number {
-  const lines = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' }).trim().split('\n');
-  const processes = lines.map((line) => line.trim().split(/\s+/).map(Number) as [number, number, number]);
-  const tree = new Set([pid]);
-  let kilobytes = 0;
-  for (const member of tree) {
-    for (const [id, parent, resident] of processes) {
-      if (parent === member) tree.add(id);
-      if (id === member) kilobytes += resident;
-    }
-  }
-  return kilobytes / 1024;
+export function residentMegabytes(service: Service): number {
+  return processTree(service).reduce((sum, { megabytes }) => sum + megabytes, 0);
 }

@@ -1,10 +1,10 @@
 import { printProgress, printTable } from '../print.ts';
-import { residentMegabytes } from '../resident-memory.ts';
 import { withService } from '../service.ts';
 import { SpaceApi } from '../space-api.ts';
 import { quantile, timed } from '../statistics.ts';
 import { checkWrites, type Losses } from './check-writes.ts';
 import { type Kind, kinds, LoadClient } from './client.ts';
+import { judgeMemory, type MemorySample, type MemoryVerdict, printMemory, sampleMemory } from './memory.ts';
 
 interface LoadOptions {
   model?: string;
@@ -19,13 +19,14 @@ interface LoadResults extends Losses {
   /** From the last request until all was indexed. */
   catchUpSeconds: number;
   latencies: { kind: Kind; requests: number; median: number; p95: number; p99: number; longest: number }[];
-  memory: { seconds: number; megabytes: number }[];
+  memory: MemorySample[];
+  memoryVerdict: MemoryVerdict;
 }
 
 const SPACES = 4;
-const SAMPLES = 20;
+const SAMPLES = 120;
 
-function report({ acknowledged, errors, missing, unfindable, catchUpSeconds, latencies, memory }: LoadResults): void {
+function report({ acknowledged, errors, missing, unfindable, catchUpSeconds, latencies }: LoadResults): void {
   printTable(
     'Outcome',
     ['Errors', 'Acknowledged writes', 'Missing', 'Unfindable', 'Indexing caught up after (s)'],
@@ -38,8 +39,6 @@ function report({ acknowledged, errors, missing, unfindable, catchUpSeconds, lat
     ['Request', 'Count', 'Median', '95%', '99%', 'Longest'],
     latencies.map(({ kind, requests, ...ms }) => [kind, requests, ...Object.values(ms).map((each) => each.toFixed(1))]),
   );
-  const samples = memory.map(({ seconds, megabytes }) => [seconds, megabytes]);
-  printTable('Resident memory of the service and its workers', ['After (s)', 'MB'], samples);
 }
 
 /** Ends with exit code 1 after any error or loss. */
@@ -49,14 +48,20 @@ export function runLoad({ model, minutes, clients: count, pause }: LoadOptions):
     const clients = Array.from({ length: count }, (_, number) => new LoadClient(apiOf(number), number));
     const memory: LoadResults['memory'] = [];
     const start = performance.now();
-    const sample = (): void => {
+    const sample = async (): Promise<void> => {
       const seconds = Math.round((performance.now() - start) / 1000);
-      memory.push({ seconds, megabytes: Math.round(residentMegabytes(service)) });
+      // A service that does not answer shows in the clients' errors.
+      await sampleMemory(service, seconds).then(
+        (taken) => memory.push(taken),
+        () => {},
+      );
     };
     printProgress(`${count} clients run for ${minutes} min`);
     const sampler = setInterval(sample, (minutes * 60_000) / SAMPLES);
     await Promise.all(clients.map((client) => client.runUntil(start + minutes * 60_000, pause)));
     clearInterval(sampler);
+    const memoryVerdict = judgeMemory(memory);
+    printMemory(memory, memoryVerdict);
 
     printProgress('Waiting for the index, then checking every write');
     const caughtUp = await timed(() =>
@@ -75,6 +80,7 @@ export function runLoad({ model, minutes, clients: count, pause }: LoadOptions):
         return { kind, requests: all.length, median: at(0.5), p95: at(0.95), p99: at(0.99), longest: at(1) };
       }),
       memory,
+      memoryVerdict,
     };
     report(results);
     if (results.errors.length + results.missing + results.unfindable > 0) process.exitCode = 1;

@@ -14,14 +14,18 @@ export const timeSchema = z
   })
   .meta({ description: 'ISO 8601.', example: '2026-03-01T09:30:00Z' });
 
-const knownZones = new Set(['UTC']);
+/** In lower case, since a zone is valid in any spelling and this set must not grow with them. */
+const knownZones = new Set(['utc']);
 
 export const timeZoneSchema = z
   .string()
   .max(64)
-  .refine((zone) => knownZones.has(zone) || (IANAZone.isValidZone(zone) && knownZones.add(zone)), {
-    error: 'Expected an IANA time zone, such as Europe/Paris',
-  });
+  .refine(
+    (zone) => knownZones.has(zone.toLowerCase()) || (IANAZone.isValidZone(zone) && knownZones.add(zone.toLowerCase())),
+    {
+      error: 'Expected an IANA time zone, such as Europe/Paris',
+    },
+  );
 
 export const nextCursorSchema = z
   .string()

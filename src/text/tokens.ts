@@ -41,5 +41,9 @@ export const countTokens = inSlices(o200k);
 
 export const encodings = {
   o200k_base: async () => countTokens,
-  cl100k_base: lazy(async () => inSlices(await import('gpt-tokenizer/encoding/cl100k_base'))),
+  cl100k_base: lazy(async () => {
+    // In two steps, so that other requests get a turn in between.
+    await import('gpt-tokenizer/bpeRanks/cl100k_base');
+    return inSlices(await import('gpt-tokenizer/encoding/cl100k_base'));
+  }),
 };

@@ -46,7 +46,7 @@ test('only brackets outside strings count as nesting', () => {
 });
 
 test('a full queue refuses writes to its space, and the client waits for it', async () => {
-  const many = Array.from({ length: 6000 }, (_, index) => user(`Line ${index}.`));
+  const many = Array.from({ length: 3000 }, (_, index) => user(`Line ${index}.`));
   await service.call('PUT', 'full/sessions/a', { messages: many });
   const refused = await service.call('PUT', 'full/sessions/b', { messages: [user('More.')] });
   expect([refused.status, refused.headers.get('retry-after')]).toEqual([429, '2']);
