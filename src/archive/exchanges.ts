@@ -49,6 +49,7 @@ const statements = prepared(({ $client }) => ({
 /** The exchange that each of these messages lies in, by the message's key. */
 export function exchangesOf(db: Database, keys: number[]): Map<number, Exchange> {
   const exchanges = new Map<number, Exchange>();
+  if (keys.length === 0) return exchanges;
   for (const [key, request, last] of statements(db).exchanges.all(JSON.stringify(keys))) {
     const start = request ?? 0;
     exchanges.set(key, { start, lastReply: last !== null && last > start ? last : undefined });

@@ -58,10 +58,12 @@ export function factsAt(db: Database, sessionKey: number, position: number): Ent
 }
 
 /** The message before one, and the two after it. Tool results don't count. */
-export function surroundingFacts(
-  db: Database,
-  { sessionKey, position }: EntryFacts,
-): { before?: EntryFacts; after: EntryFacts[] } {
+export interface Surroundings {
+  before?: EntryFacts;
+  after: EntryFacts[];
+}
+
+export function surroundingFacts(db: Database, { sessionKey, position }: EntryFacts): Surroundings {
   const before = statements(db).before.get(sessionKey, position);
   return { before: before && toFacts(before), after: statements(db).after.all(sessionKey, position).map(toFacts) };
 }

@@ -1,6 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { and, eq, gt, isNotNull, max } from 'drizzle-orm';
+import { and, eq, gt, isNotNull, max, sql } from 'drizzle-orm';
 import QuickLRU from 'quick-lru';
+import { prepared } from '../../archive/database.ts';
 import { linkStoredPushes } from '../../archive/logged-remotes.ts';
 import { mainCheckoutOf, Repositories } from '../../archive/repositories.ts';
 import { findSpace, listSpaces, spaceName } from '../../archive/spaces.ts';
@@ -15,6 +16,19 @@ import { projectsOfSpace, saveLinks, tablesWithProjects } from './repositories.t
 const FRESH_MS = 60_000;
 /** A request goes on without the answer of a slow network drive. */
 const PATIENCE_MS = 1000;
+
+/** For each table, the projects of the rows after a key. Every request asks, so the statements are prepared. */
+const newProjects = prepared((db) =>
+  tablesWithProjects.map((table) => ({
+    table,
+    after: db
+      .select({ spaceKey: table.spaceKey, project: table.project, last: max(table.key) })
+      .from(table)
+      .where(gt(table.key, sql.placeholder('key')))
+      .groupBy(table.project, table.spaceKey)
+      .prepare(),
+  })),
+);
 
 /** Learns the repositories of projects from this machine's disk, and from the pushes in stored sessions. */
 export class RepositorySurvey {
@@ -66,13 +80,8 @@ export class RepositorySurvey {
   async catchUp(): Promise<void> {
     if (this.#isClosed) return;
     const { db } = this.#store;
-    const looks = tablesWithProjects.flatMap((table) => {
-      const rows = db
-        .select({ spaceKey: table.spaceKey, project: table.project, last: max(table.key) })
-        .from(table)
-        .where(gt(table.key, this.#reached.get(table) ?? 0))
-        .groupBy(table.project, table.spaceKey)
-        .all();
+    const looks = newProjects(db).flatMap(({ table, after }) => {
+      const rows = after.all({ key: this.#reached.get(table) ?? 0 });
       return rows.map(({ spaceKey, project, last }) => {
         this.#reached.set(table, Math.max(Number(last), this.#reached.get(table) ?? 0));
         return project && this.#lookAtStored(spaceName(db, spaceKey) as string, [project]);

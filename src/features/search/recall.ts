@@ -1,3 +1,4 @@
+import { transaction } from '../../archive/database.ts';
 import { spaceForReading } from '../../archive/spaces.ts';
 import { parseQuery } from '../../recall/search/query.ts';
 import { search } from '../../recall/search/search.ts';
@@ -25,8 +26,9 @@ export async function recall(deps: SearchDeps, space: string, request: RecallReq
   for (const warning of deps.index.warnings(spaceKey)) warnings.add(warning);
   const { time } = query;
   const wanted = found.hits.filter(({ score }) => score >= minScore);
+  const extras = { neighbors, outcomes: true, derivedTitles: !maxTokens, time };
   const result: RecallResult = {
-    hits: presentHits(deps.db, wanted, { neighbors, outcomes: true, derivedTitles: !maxTokens, time }),
+    hits: transaction(deps.db, () => presentHits(deps.db, wanted, extras)),
     timeRange: time && {
       text: time.text,
       since: isoTime(time.since),

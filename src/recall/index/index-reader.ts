@@ -1,21 +1,12 @@
-import { MatchQuery, type Table } from '@lancedb/lancedb';
+import { MatchQuery, type Query, type Table, type VectorQuery } from '@lancedb/lancedb';
 import type { Table as ArrowTable } from 'apache-arrow';
+import type { IndexStage } from '../../archive/tables.ts';
 import { messageOf } from '../../support/problem.ts';
 import { untilAborted } from '../../support/until-aborted.ts';
-import type { Range } from '../../text/split-text.ts';
 import { requireVersion } from './inspect-table.ts';
-import { PLACE_LENGTH } from './layout.ts';
+import { MATCH_COLUMNS, type PassageMatch, PassageRows } from './passage-rows.ts';
 import type { ReadConnection } from './read-connection.ts';
-
-export interface PassageMatch extends Range {
-  entryKey: number;
-  /** BM25 for keywords, cosine similarity for vectors. */
-  score: number;
-  /** The same for copies of a message. */
-  wording: number;
-  /** Of a keyword match: the passage's terms, with a space between them. */
-  terms?: string;
-}
+import { RowCache } from './row-cache.ts';
 
 export interface SearchScope {
   table: string;
@@ -34,15 +25,28 @@ export interface ReaderHooks {
 
 const PROBED_PARTITIONS = 32;
 
-function toMatches(rows: ArrowTable, scoreColumn?: string): PassageMatch[] {
-  if (rows.numRows === 0) return [];
-  const terms = rows.getChild('terms');
-  const places: Uint32Array = rows.getChild('place')?.getChildAt(0)?.toArray();
-  const scores = scoreColumn && rows.getChild(scoreColumn)?.toArray();
-  return Array.from({ length: rows.numRows }, (_, row) => {
-    const [entryKey = 0, start = 0, end = 0, wording = 0] = places.subarray(row * PLACE_LENGTH);
-    return { entryKey, start, end, wording, terms: terms?.get(row), score: scores ? scores[row] : 0 };
-  });
+const SCORE_COLUMN = { keywords: '_score', vectors: '_distance' };
+
+function toMatches(found: ArrowTable, scoreColumn?: string): PassageMatch[] {
+  const rows = new PassageRows(found);
+  const scores = scoreColumn && found.getChild(scoreColumn)?.toArray();
+  return Array.from({ length: rows.length }, (_, row) => rows.at(row, scores ? scores[row] : 0));
+}
+
+/** Asks LanceDB only for ids and scores, and then for the few rows that are newer than those in memory. */
+async function matchByIds(
+  table: Table,
+  stage: IndexStage,
+  query: Query | VectorQuery,
+  cached: PassageRows,
+): Promise<PassageMatch[]> {
+  const found = await query.select([SCORE_COLUMN[stage]]).withRowId().toArrow();
+  const ids: bigint[] = Array.from(found.getChild('_rowid')?.toArray() ?? []);
+  const scores = found.getChild(SCORE_COLUMN[stage])?.toArray();
+  const matches = ids.map((id, row) => cached.byId(id, scores[row]));
+  const missing = ids.filter((_, row) => !matches[row]).sort((a, b) => Number(a - b));
+  const newer = missing.length > 0 ? await PassageRows.read(table, stage, missing) : undefined;
+  return ids.flatMap((id, row) => matches[row] ?? newer?.byId(id, scores[row]) ?? []);
 }
 
 /**
@@ -52,6 +56,7 @@ function toMatches(rows: ArrowTable, scoreColumn?: string): PassageMatch[] {
 export class IndexReader {
   readonly faults = new Map<string, string>();
   readonly #tables = new Map<string, Table>();
+  readonly #rows = new RowCache();
   readonly #hooks: ReaderHooks;
   readonly #connection: ReadConnection;
 
@@ -80,6 +85,7 @@ export class IndexReader {
 
   forget(name: string): void {
     this.#tables.delete(name);
+    this.#rows.forget(name);
     this.#connection.forget(name);
     this.faults.delete(name);
   }
@@ -96,6 +102,7 @@ export class IndexReader {
 
   close(): void {
     this.#tables.clear();
+    this.#rows.clear();
     this.faults.clear();
     this.#connection.close();
   }
@@ -106,22 +113,20 @@ export class IndexReader {
 
   async matchKeywords(terms: string[], { table, filter, limit }: SearchScope): Promise<PassageMatch[]> {
     if (terms.length === 0) return [];
-    const rows = await this.#read(table, (opened) => {
+    return this.#match(table, 'keywords', (opened) => {
       const query = opened.query().fullTextSearch(new MatchQuery(terms.join(' '), 'terms'));
       if (filter) query.where(filter);
-      return query.select(['place', 'terms', '_score']).limit(limit).toArrow();
+      return query.limit(limit);
     });
-    return rows ? toMatches(rows, '_score') : [];
   }
 
   async matchVector(vector: Float32Array, { table, filter, limit }: SearchScope): Promise<PassageMatch[]> {
-    const rows = await this.#read(table, (opened) => {
+    const matches = await this.#match(table, 'vectors', (opened) => {
       const query = opened.vectorSearch(vector).column('vector').distanceType('dot').nprobes(PROBED_PARTITIONS);
       // What passes a filter may lie in any partition. Zero lifts the limit.
       if (filter) query.where(filter).maximumNprobes(0);
-      return query.select(['place', '_distance']).limit(limit).toArrow();
+      return query.limit(limit);
     });
-    const matches = rows ? toMatches(rows, '_distance') : [];
     for (const match of matches) match.score = 1 - match.score;
     return matches;
   }
@@ -132,6 +137,16 @@ export class IndexReader {
       opened.query().where(filter).select(['place']).limit(limit).toArrow(),
     );
     return rows ? toMatches(rows) : [];
+  }
+
+  async #match(name: string, stage: IndexStage, build: (table: Table) => Query | VectorQuery): Promise<PassageMatch[]> {
+    const matches = await this.#read(name, async (table) => {
+      const cached = await this.#rows.rowsOf(name, table, stage);
+      if (cached) return matchByIds(table, stage, build(table), cached);
+      const columns = [...MATCH_COLUMNS[stage], SCORE_COLUMN[stage]];
+      return toMatches(await build(table).select(columns).toArrow(), SCORE_COLUMN[stage]);
+    });
+    return matches ?? [];
   }
 
   async #read<Result>(name: string, read: (table: Table) => Promise<Result>): Promise<Result | undefined> {

@@ -2,7 +2,7 @@ import type { Database } from '../../archive/database.ts';
 import { liveEntries } from '../../archive/entries.ts';
 import type { EntryRow } from '../../archive/tables.ts';
 import type { Range } from '../../text/split-text.ts';
-import type { PassageMatch } from '../index/index-reader.ts';
+import type { PassageMatch } from '../index/passage-rows.ts';
 import type { SearchIndex } from '../index/search-index.ts';
 import { entryText } from '../passages.ts';
 import { filterSql, type SearchFilter } from '../search/filter.ts';

@@ -1,7 +1,7 @@
 import type { Database } from '../../archive/database.ts';
 import { liveFacts } from '../../archive/ranking-reads.ts';
-import type { PassageMatch } from '../index/index-reader.ts';
 import { START_SQL } from '../index/layout.ts';
+import type { PassageMatch } from '../index/passage-rows.ts';
 import { Candidate } from './candidate.ts';
 import { filterSql, type SearchFilter } from './filter.ts';
 

@@ -1,5 +1,6 @@
 import type { Database } from '../../archive/database.ts';
-import { type EntryFacts, entryContent } from '../../archive/ranking-reads.ts';
+import type { Exchange } from '../../archive/exchanges.ts';
+import { type EntryFacts, entryContent, type Surroundings, surroundingFacts } from '../../archive/ranking-reads.ts';
 import { withoutRecalled } from '../../archive/without-recalled.ts';
 import { type Range, splitText } from '../../text/split-text.ts';
 import { type EntryText, entryText, PASSAGE_SIZE } from '../passages.ts';
@@ -29,12 +30,16 @@ export class Candidate {
   readonly matched = new Map<number, MatchedPassage>();
   /** Which weights rank it. */
   setting: Setting = 'chat';
+  /** In an agent's work, the exchange that it lies in, and how many messages its session has. */
+  exchange?: Exchange;
+  sessionLength = 0;
   /** The passage to show. */
   range?: Range;
   /** That passage together with the better of the two next to it, and how far that one's rank is behind. */
   runnerUp?: { range: Range; behind: number };
   readonly #db: Database;
   #text?: EntryText;
+  #surroundings?: Surroundings;
 
   constructor(db: Database, facts: EntryFacts) {
     this.#db = db;
@@ -47,6 +52,17 @@ export class Candidate {
       withoutRecalled(this.#db, { ...this.facts, content: entryContent(this.#db, this.facts.key) }),
     );
     return this.#text;
+  }
+
+  get surroundings(): Surroundings {
+    this.#surroundings ??= surroundingFacts(this.#db, this.facts);
+    return this.#surroundings;
+  }
+
+  /** Reads now what ranking will probably ask for. */
+  readAhead(): void {
+    void this.text;
+    void this.surroundings;
   }
 
   get passage(): string {

@@ -1,5 +1,4 @@
 import type { Database } from '../../archive/database.ts';
-import { exchangesOf, type SessionShape } from '../../archive/exchanges.ts';
 import { factsAt } from '../../archive/ranking-reads.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { Candidate } from './candidate.ts';
@@ -60,24 +59,20 @@ export function addExchangeSignals(
 ): void {
   const inWork = [...candidates.values()].filter(({ setting }) => setting === 'work');
   if (inWork.length === 0) return;
-  const exchanges = exchangesOf(
-    db,
-    inWork.map(({ facts }) => facts.key),
+  // A summary is an exchange by itself.
+  const groups = groupBy(inWork, ({ facts, exchange }) =>
+    exchange ? `${facts.sessionKey} ${exchange.start}` : facts.key,
   );
-  const groups = groupBy(inWork, ({ facts: { key, sessionKey } }) => {
-    const exchange = exchanges.get(key);
-    // A summary is an exchange by itself.
-    return exchange ? `${sessionKey} ${exchange.start}` : key;
-  });
   const ranked = jointMatches(groups.values(), weightOf).sort((a, b) => b.terms + b.best - a.terms - a.best);
   for (const [place, { members, terms, coverage, meaning }] of ranked.entries()) {
-    const { key, sessionKey } = (members[0] as Candidate).facts;
-    const { start, lastReply } = exchanges.get(key) ?? {};
+    const first = members[0] as Candidate;
+    const { start, lastReply } = first.exchange ?? {};
     for (const position of place < COMPLETED_EXCHANGES ? [start, lastReply] : []) {
-      const facts = position ? factsAt(db, sessionKey, position) : undefined;
+      const facts = position ? factsAt(db, first.facts.sessionKey, position) : undefined;
       if (!facts || candidates.has(facts.key) || !passesFilter(facts, filter)) continue;
       const added = new Candidate(db, facts);
       added.setting = 'work';
+      added.sessionLength = first.sessionLength;
       candidates.set(facts.key, added);
       members.push(added);
     }
@@ -92,21 +87,16 @@ export function addExchangeSignals(
 }
 
 /** The same for whole sessions. A long one holds any words by chance, so its length counts against it. */
-export function addSessionSignals(
-  candidates: Candidate[],
-  weightOf: number[],
-  shapes: Map<number, SessionShape>,
-): void {
+export function addSessionSignals(candidates: Candidate[], weightOf: number[]): void {
   const sessions = groupBy(candidates, ({ facts }) => facts.sessionKey);
   for (const { members, terms, coverage, meaning, best } of jointMatches(sessions.values(), weightOf)) {
-    for (const { signals, facts, setting } of members) {
+    for (const { signals, setting, sessionLength } of members) {
       signals.sessionMatch = best;
       signals.termsInSession = coverage;
       if (setting === 'chat') continue;
-      const length = shapes.get(facts.sessionKey)?.length ?? 0;
       signals.sessionTerms = terms;
       signals.sessionMeaning = meaning;
-      signals.sessionLength = Math.log(Math.min(Math.max(length, 20), 2000) / 20) / 3;
+      signals.sessionLength = Math.log(Math.min(Math.max(sessionLength, 20), 2000) / 20) / 3;
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { Database } from '../../archive/database.ts';
-import { type EntryFacts, surroundingFacts } from '../../archive/ranking-reads.ts';
+import type { EntryFacts } from '../../archive/ranking-reads.ts';
 import { Candidate } from './candidate.ts';
 import { passesFilter, type SearchFilter } from './filter.ts';
 import type { Signal } from './weights.ts';
@@ -13,6 +13,16 @@ function endsInQuestion({ text }: Candidate): boolean {
   return /[?？]/.test(text.text.slice(Math.max(0, text.speechLength - 200), text.speechLength));
 }
 
+export function lendersAmong(candidates: Map<number, Candidate>): Candidate[] {
+  return [...candidates.values()]
+    .filter(
+      ({ match, facts, setting }) =>
+        setting === 'chat' && match > 0 && facts.kind === 'message' && facts.role !== 'tool',
+    )
+    .sort((a, b) => b.match - a.match)
+    .slice(0, LENDERS);
+}
+
 /** Adds the neighbours of the best matches, and returns for each how much of each term is around it. */
 function lendToNeighbors(
   db: Database,
@@ -20,14 +30,7 @@ function lendToNeighbors(
   filter: SearchFilter,
 ): Map<Candidate, number[]> {
   const nearbyTerms = new Map<Candidate, number[]>();
-  const lenders = [...candidates.values()]
-    .filter(
-      ({ match, facts, setting }) =>
-        setting === 'chat' && match > 0 && facts.kind === 'message' && facts.role !== 'tool',
-    )
-    .sort((a, b) => b.match - a.match)
-    .slice(0, LENDERS);
-  for (const lender of lenders) {
+  for (const lender of lendersAmong(candidates)) {
     const lend = (facts: EntryFacts | undefined, signal: Signal & keyof typeof TERM_SHARE): Candidate | undefined => {
       if (!facts || !passesFilter(facts, filter)) return undefined;
       const neighbor = candidates.get(facts.key) ?? new Candidate(db, facts);
@@ -38,7 +41,7 @@ function lendToNeighbors(
       nearbyTerms.set(neighbor, shares);
       return neighbor;
     };
-    const { before, after } = surroundingFacts(db, lender.facts);
+    const { before, after } = lender.surroundings;
     lend(before, 'precedesMatch');
     lend(after[1], 'secondAfterMatch');
     const next = lend(after[0], 'followsMatch');

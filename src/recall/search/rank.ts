@@ -1,12 +1,12 @@
-import type { Database } from '../../archive/database.ts';
-import { hasAgentWork, sessionShapes } from '../../archive/exchanges.ts';
+import { type Database, transaction } from '../../archive/database.ts';
+import { hasAgentWork } from '../../archive/exchanges.ts';
 import type { Rerank } from '../../inference/reranker.ts';
 import type { SearchIndex } from '../index/search-index.ts';
 import type { Candidate } from './candidate.ts';
 import { type Background, backgroundOf } from './confidence.ts';
 import { addExchangeSignals, addSessionSignals } from './exchange-signals.ts';
-import { isGuessedInto, type SearchFilter } from './filter.ts';
-import { matchedCandidates, termWeights } from './match-signals.ts';
+import type { SearchFilter } from './filter.ts';
+import { addCandidates, addKeywordSignals, addMeaningSignals, termWeights } from './match-signals.ts';
 import {
   addFactSignals,
   addTextSignals,
@@ -14,11 +14,11 @@ import {
   mayMatchExactly,
   namedSpeakers,
 } from './message-signals.ts';
-import { addNeighborSignals } from './neighbor-signals.ts';
+import { addNeighborSignals, lendersAmong } from './neighbor-signals.ts';
 import { choosePassage } from './passage-signals.ts';
 import type { Query } from './query.ts';
 import { addRerankerSignal } from './rerank.ts';
-import { type Match, retrieve } from './retrieve.ts';
+import { type Match, type Retrieved, retrieve } from './retrieve.ts';
 
 export interface SearchRequest {
   spaceKey: number;
@@ -69,30 +69,39 @@ function shortlistOf(candidates: Candidate[], { query, limit }: SearchRequest): 
 }
 
 /** Ranks all candidates by what the index and the archive's columns say, and then the best of them by their text too. */
-export async function rank(db: Database, index: SearchIndex, request: SearchRequest): Promise<Ranking> {
-  const { spaceKey, query, filter, limit } = request;
-  const table = index.tableOf(spaceKey, 'keywords');
-  const matchKeywords: Match = (filter, limit) => index.reader.matchKeywords(query.terms, { table, filter, limit });
-  const depth = PASSAGES[hasAgentWork(db, spaceKey) ? 'work' : 'chat'];
-  const [byVector, byKeyword] = await Promise.all([
-    retrieve(request.matchMeaning, query, filter, { hits: limit, passages: depth.byMeaning }),
-    retrieve(matchKeywords, query, filter, { hits: limit, passages: depth.byKeyword }),
-  ]);
-  const candidates = matchedCandidates(db, query, byKeyword, byVector);
-  for (const [key, { facts }] of candidates) if (isGuessedInto(facts, filter)) candidates.delete(key);
+/** The part of ranking that needs no vectors. It runs while the query is embedded and the vectors are searched. */
+function keywordCandidates(
+  db: Database,
+  { query, filter }: SearchRequest,
+  byKeyword: Retrieved,
+): Map<number, Candidate> {
+  const candidates = new Map<number, Candidate>();
+  addCandidates(db, candidates, byKeyword, filter);
+  addKeywordSignals(candidates, byKeyword, query);
+  for (const likely of lendersAmong(candidates)) likely.readAhead();
+  return candidates;
+}
+
+function rankMatches(
+  db: Database,
+  request: SearchRequest,
+  {
+    candidates,
+    byKeyword,
+    byVector,
+  }: { candidates: Map<number, Candidate>; byKeyword: Retrieved; byVector: Retrieved },
+): Ranking {
+  const { query, filter } = request;
+  addCandidates(db, candidates, byVector, filter);
+  addMeaningSignals(candidates, byVector);
   const matched = [...candidates.values()];
-  const shapes = sessionShapes(db, [...new Set(matched.map(({ facts }) => facts.sessionKey))]);
-  for (const candidate of matched) {
-    const { kind, sessionKey } = candidate.facts;
-    if (kind !== 'fact' && shapes.get(sessionKey)?.usesTools) candidate.setting = 'work';
-  }
   const speakers = namedSpeakers(matched, query.terms);
   discountGreetings(matched, speakers.terms, query.terms.length);
   const weightOf = termWeights(matched, query.terms.length, new Set([...speakers.terms, ...query.framing]));
   addNeighborSignals(db, candidates, weightOf, filter);
   addExchangeSignals(db, candidates, weightOf, filter);
   const all = [...candidates.values()];
-  addSessionSignals(all, weightOf, shapes);
+  addSessionSignals(all, weightOf);
   for (const candidate of all) addFactSignals(candidate, query, speakers.names);
 
   const shortlist = shortlistOf(all, request);
@@ -101,7 +110,23 @@ export async function rank(db: Database, index: SearchIndex, request: SearchRequ
     addTextSignals(candidate, query);
   }
   const ranked = byRank(shortlist).filter(({ passage }) => passage !== '');
-  const background = backgroundOf({ ranked, matched, weightOf, byKeyword, byVector });
+  return { ranked, background: backgroundOf({ ranked, matched, weightOf, byKeyword, byVector }) };
+}
+
+export async function rank(db: Database, index: SearchIndex, request: SearchRequest): Promise<Ranking> {
+  const { spaceKey, query, filter, limit } = request;
+  const table = index.tableOf(spaceKey, 'keywords');
+  const matchKeywords: Match = (filter, limit) => index.reader.matchKeywords(query.terms, { table, filter, limit });
+  const depth = PASSAGES[hasAgentWork(db, spaceKey) ? 'work' : 'chat'];
+  // Outside a transaction, each of the many small reads would lock and unlock the archive.
+  const [byVector, found] = await Promise.all([
+    retrieve(request.matchMeaning, query, filter, { hits: limit, passages: depth.byMeaning }),
+    retrieve(matchKeywords, query, filter, { hits: limit, passages: depth.byKeyword }).then((byKeyword) => ({
+      byKeyword,
+      candidates: transaction(db, () => keywordCandidates(db, request, byKeyword)),
+    })),
+  ]);
+  const { ranked, background } = transaction(db, () => rankMatches(db, request, { ...found, byVector }));
   // The cross-encoder learnt from web search. On an agent's work it takes many times as long, and gains nothing.
   if (!request.rerank || ranked.length < 2 || ranked[0]?.setting === 'work') return { ranked, background };
   await addRerankerSignal(ranked, query, request.rerank);

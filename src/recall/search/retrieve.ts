@@ -1,4 +1,4 @@
-import type { PassageMatch } from '../index/index-reader.ts';
+import type { PassageMatch } from '../index/passage-rows.ts';
 import { filterSql, type SearchFilter } from './filter.ts';
 import type { Query } from './query.ts';
 import { nearRange } from './time-nearness.ts';
