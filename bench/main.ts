@@ -85,6 +85,7 @@ dataBenchmark('speed', 'time and memory against size, beside the peers')
   .option('--only <steps>', 'what to measure', listOf(steps), [...steps])
   .option('--orama-up-to <count>', 'the largest size at which Orama runs', size, 100_000)
   .option('--writes-up-to <count>', 'writes and the import run at the largest size up to this', size, 100_000)
+  .option('--sessions <dir>', 'also import and time real sessions: a folder with sessions/ and questions.jsonl')
   .option('--plot <file>', 'write median time against size as SVG')
   .action(async (options) => save(options.out, await (await import('./speed/run.ts')).runSpeed(options)));
 

@@ -39,6 +39,11 @@ export class SpaceApi {
     }
   }
 
+  /** Digests are made in the background, which would take time from what is measured. A search of them waits for all. */
+  async finishDigests(): Promise<void> {
+    await this.send('GET', '/sessions?limit=1&q=any');
+  }
+
   status(): Promise<SpaceStatus> {
     return this.send('GET', '/status');
   }

@@ -15,7 +15,9 @@ export interface AtRest {
 export function measureAtRest(workload: Workload, size: number, withBest: boolean): Promise<AtRest> {
   const { model, queries } = workload;
   return withService({ data: pathFor(workload, size, 'data'), model }, async (service) => {
-    const { passages, backlog } = await new SpaceApi(service.url, SPACE).status();
+    const api = new SpaceApi(service.url, SPACE);
+    await api.finishDigests();
+    const { passages, backlog } = await api.status();
     if (passages.vectors !== size || backlog.keywords + backlog.vectors > 0) {
       throw new Error(`The service does not see ${size} indexed passages: ${JSON.stringify({ passages, backlog })}`);
     }

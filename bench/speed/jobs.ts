@@ -1,4 +1,5 @@
 import { findExactNeighbours } from './exact-search.ts';
+import { timeLimit } from './peers/bare-lancedb.ts';
 import { timeBareModel } from './peers/bare-model.ts';
 import { timeOrama } from './peers/orama.ts';
 import { buildSqlite, timeSqlite } from './peers/sqlite.ts';
@@ -12,6 +13,7 @@ const jobs = {
   findExactNeighbours,
   searchVectorIndex,
   timeSqlite,
+  timeLimit,
   timeOrama,
   timeBareModel,
 };

@@ -3,8 +3,8 @@ import { SpaceApi } from '../space-api.ts';
 import { quantile, timed } from '../statistics.ts';
 import { NOW, SPACE } from './corpus.ts';
 
-/** Gives the texts that it found. */
-export type Search = (query: string) => Promise<string[]>;
+/** Gives what it found. */
+export type Search = (query: string) => Promise<unknown[]>;
 
 export interface Latency {
   queries: number;
@@ -42,7 +42,7 @@ export async function warmAndTime(search: Search, warmUp: string[], queries: str
   return timeQueries(search, queries);
 }
 
-export function searchOverHttp(url: string, mode: Mode): Search {
-  const api = new SpaceApi(url, SPACE);
+export function searchOverHttp(url: string, mode: Mode, space = SPACE): Search {
+  const api = new SpaceApi(url, space);
   return async (query) => (await api.recall({ query, mode, now: NOW })).hits.map(({ text }) => text);
 }

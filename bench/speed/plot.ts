@@ -4,7 +4,7 @@ import { latencies, type SpeedResults } from './results.ts';
 
 /** Median time against size, as a standalone SVG. Its white ground keeps it readable on a dark page. */
 export function plotSpeed(results: SpeedResults): string {
-  const points = latencies(results);
+  const points = latencies(results.sizes);
   const channels = { x: 'size', y: 'median', z: 'system' };
   const times = points.map(({ median }) => median);
   const domain = [10 ** Math.floor(Math.log10(Math.min(...times))), 10 ** Math.ceil(Math.log10(Math.max(...times)))];

@@ -1,6 +1,7 @@
 // The only file of this benchmark that reaches into the archive, the index and the models. The rest goes through HTTP.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Table } from '@lancedb/lancedb';
 import { type Database, openDatabase, transaction } from '../../dist/archive/database.js';
 import { messageEncoder } from '../../dist/archive/encode-message.js';
 import { liveEntries } from '../../dist/archive/entries.js';
@@ -17,18 +18,21 @@ import { connectIndex, stageVersion, tableName } from '../../dist/recall/index/l
 import { ReadConnection } from '../../dist/recall/index/read-connection.js';
 import { keywordRows, vectorRows } from '../../dist/recall/index/rows.js';
 import { TableWriter } from '../../dist/recall/index/table-writer.js';
+import { entryText } from '../../dist/recall/passages.js';
 import { loadSettings } from '../../dist/store/settings.js';
 import { buildOnce } from './build-once.ts';
 import { makeMessages, makeSessions, SPACE } from './corpus.ts';
 import { vectorMixer } from './vectors.ts';
-import { pathFor, type Workload } from './workload.ts';
+import { type Corpus, pathFor, type Workload } from './workload.ts';
 
 export { stopWords } from '../../dist/text/stop-words.js';
+export { queryTermsOf } from '../../dist/text/terms.js';
 
 /** In a new archive, keys count up from this. So a message's key is its number plus this. */
 const FIRST_KEY = 1;
 const ROWS_PER_WRITE = 50_000;
 const PROBES = 30;
+const CACHE_MEGABYTES = 768;
 
 function locate(model: string): ModelLocation<ManifestFor<'embedding'>> {
   return { manifest: readManifest(model, 'embedding'), folder: loadSettings().modelDir };
@@ -139,4 +143,32 @@ export async function searchVectorIndex(workload: Workload, size: number): Promi
     found.push(matches.slice(0, 10).map(({ entryKey }) => entryKey - FIRST_KEY));
   }
   return found;
+}
+
+export async function openTables(workload: Workload, corpus: Corpus): Promise<Record<IndexStage, Table>> {
+  const connection = await connectIndex(join(pathFor(workload, corpus, 'data'), 'index'), CACHE_MEGABYTES);
+  const open = (stage: IndexStage): Promise<Table> =>
+    connection.openTable(tableName(FIRST_KEY, stage, stageVersion(stage, locate(workload.model).manifest)));
+  return { keywords: await open('keywords'), vectors: await open('vectors') };
+}
+
+export interface Passage {
+  text: string;
+  vector?: Float32Array;
+}
+
+/** The passages that the import of the real sessions made, each with its vector if it has one. */
+export async function importedPassages(workload: Workload): Promise<Passage[]> {
+  const tables = await openTables(workload, 'sessions');
+  const db = openDatabase(join(pathFor(workload, 'sessions', 'data'), 'archive.sqlite'));
+  const passages = new Map<string, Passage>();
+  for (const table of [tables.keywords, tables.vectors]) {
+    for (const { place, vector } of await table.query().toArray()) {
+      const [key, start, end] = place.toArray();
+      const text = liveEntries(db, [key]).map((entry) => entryText(entry).text.slice(start, end));
+      passages.set(`${key} ${start}`, { text: text.join(''), vector: vector?.toArray() });
+    }
+  }
+  db.$client.close();
+  return [...passages.values()];
 }

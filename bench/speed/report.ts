@@ -4,6 +4,8 @@ import { SINGLE_WRITES } from './under-writes.ts';
 
 type Row = [measure: string, passages: string, result: string, from: string];
 
+const RATIO_COLUMNS = ['Measure', 'Passages', 'Result', 'From'];
+
 const count = (value: number): string => Math.round(value).toLocaleString('en');
 
 function ratio(measure: string, size: number, ms: number, baseMs: number): Row {
@@ -11,9 +13,10 @@ function ratio(measure: string, size: number, ms: number, baseMs: number): Row {
 }
 
 function* sizeRows(results: SizeResults, smaller?: SizeResults): Generator<Row> {
-  const { size, fast, best, sqlite, orama, agreement, residentMegabytes } = results;
+  const { size, fast, best, limit, sqlite, orama, agreement, residentMegabytes } = results;
   const peer = Math.min(sqlite?.median ?? Infinity, orama?.median ?? Infinity);
   if (fast && peer < Infinity) yield ratio("The faster peer's median, against `fast`", size, peer, fast.median);
+  if (fast && limit) yield ratio('`fast` median, against the limit', size, fast.median, limit.median);
   if (fast && smaller?.fast) {
     yield ratio(`Median, against that at ${count(smaller.size)}`, size, fast.median, smaller.fast.median);
   }
@@ -50,14 +53,11 @@ function* writeRows({ writes, import: bulk, indexing }: SpeedResults): Generator
   }
 }
 
-export function printSpeed(results: SpeedResults): void {
-  console.log(`${results.machine}, ${results.model}.
-The passages are real sentences, recombined. Their vectors are perturbed real ones: a mix of the source passages'
-embeddings, plus noise. Threadkeep is timed over HTTP and the peers in process, all with the query's embedding.\n`);
+function printLatencies(title: string, sizes: SizeResults[]): void {
   printTable(
-    'Time for a query',
+    title,
     ['Passages', 'System', 'Queries', 'Median ms', 'p95 ms'],
-    latencies(results).map((row) => [
+    latencies(sizes).map((row) => [
       count(row.size),
       row.system,
       row.queries,
@@ -65,6 +65,17 @@ embeddings, plus noise. Threadkeep is timed over HTTP and the peers in process, 
       row.p95.toFixed(1),
     ]),
   );
+}
+
+export function printSpeed(results: SpeedResults): void {
+  console.log(`${results.machine}, ${results.model}.
+The passages are real sentences, recombined. Their vectors are perturbed real ones: a mix of the source passages'
+embeddings, plus noise. Threadkeep is timed over HTTP and the peers in process, all with the query's embedding.\n`);
+  printLatencies('Time for a query', results.sizes);
   const bySize = results.sizes.flatMap((own, index) => [...sizeRows(own, results.sizes[index - 1])]);
-  printTable('Ratios', ['Measure', 'Passages', 'Result', 'From'], [...bySize, ...writeRows(results)]);
+  printTable('Ratios', RATIO_COLUMNS, [...bySize, ...writeRows(results)]);
+  const { sessions } = results;
+  if (!sessions) return;
+  printLatencies(`Real sessions, ${count(sessions.vectors)} of whose passages have vectors`, [sessions]);
+  printTable('Ratios on real sessions', RATIO_COLUMNS, [...sizeRows(sessions)]);
 }

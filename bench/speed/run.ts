@@ -7,6 +7,7 @@ import { measureAtRest } from './at-rest.ts';
 import { inChild } from './in-child.ts';
 import { measureIndexing } from './indexing.ts';
 import { plotSpeed } from './plot.ts';
+import { measureRealSessions } from './real-sessions.ts';
 import { printSpeed } from './report.ts';
 import type { SizeResults, SpeedResults } from './results.ts';
 import type { Step } from './steps.ts';
@@ -20,6 +21,7 @@ interface SpeedOptions {
   oramaUpTo: number;
   writesUpTo: number;
   model?: string;
+  sessions?: string;
   keep?: string;
   plot?: string;
 }
@@ -68,6 +70,7 @@ export async function runSpeed(options: SpeedOptions): Promise<SpeedResults> {
       size,
       ...(await step('fast', () => measureAtRest(workload, size, only.includes('best')))),
       agreement: await step('exact', () => measureAgreement(workload, size)),
+      limit: await step('limit', () => inChild('timeLimit', workload, size)),
       sqlite: await step('sqlite', () => inChild('timeSqlite', workload, size)),
       orama: size <= options.oramaUpTo ? await step('orama', () => inChild('timeOrama', workload, size)) : undefined,
     });
@@ -77,6 +80,7 @@ export async function runSpeed(options: SpeedOptions): Promise<SpeedResults> {
     machine: `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}`,
     model: workload.model,
     sizes: bySize,
+    sessions: options.sessions ? await measureRealSessions(workload, options.sessions) : undefined,
     writes: await step('writes', () => measureAfterWrites(workload, writeSize)),
     import: await step('import', () => measureDuringImport(workload, writeSize)),
     indexing: await step('indexing', () => measureIndexing(workload)),

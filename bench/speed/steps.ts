@@ -1,3 +1,3 @@
 /** `fast` includes resident memory. */
-export const steps = ['fast', 'best', 'sqlite', 'orama', 'exact', 'writes', 'import', 'indexing'] as const;
+export const steps = ['fast', 'best', 'limit', 'sqlite', 'orama', 'exact', 'writes', 'import', 'indexing'] as const;
 export type Step = (typeof steps)[number];

@@ -57,6 +57,9 @@ export function loadWorkload(data: string, root: string, chosenModel?: string): 
   return { folder, model, passages, queries };
 }
 
-export function pathFor({ folder }: Workload, size: number, part: 'data' | 'peer.sqlite' | 'exact.json'): string {
-  return join(folder, `${size}-${part}`);
+/** So many generated passages, or the real sessions. */
+export type Corpus = number | 'sessions';
+
+export function pathFor({ folder }: Workload, corpus: Corpus, part: 'data' | 'peer.sqlite' | 'exact.json'): string {
+  return join(folder, `${corpus}-${part}`);
 }

@@ -3,9 +3,9 @@ import { load } from 'sqlite-vec';
 import { buildOnce } from '../build-once.ts';
 import { makeMessages } from '../corpus.ts';
 import { type Latency, warmAndTime } from '../latency.ts';
-import { loadEmbed } from '../product-internals.ts';
+import { importedPassages, loadEmbed, type Passage } from '../product-internals.ts';
 import { vectorMixer } from '../vectors.ts';
-import { pathFor, type Workload } from '../workload.ts';
+import { type Corpus, pathFor, type Workload } from '../workload.ts';
 import { keywordsOf } from './keywords.ts';
 
 const CANDIDATES = 50;
@@ -19,9 +19,16 @@ function open(path: string): Sqlite.Database {
   return db;
 }
 
-export function buildSqlite(workload: Workload, size: number): Promise<void> {
-  return buildOnce(pathFor(workload, size, 'peer.sqlite'), (partial) => {
-    const { dimensions, vectorOf } = vectorMixer(workload);
+function* generatedPassages(workload: Workload, size: number): Generator<Passage> {
+  const { vectorOf } = vectorMixer(workload);
+  for (const message of makeMessages(workload.passages, size))
+    yield { text: message.content, vector: vectorOf(message) };
+}
+
+export function buildSqlite(workload: Workload, corpus: Corpus): Promise<void> {
+  return buildOnce(pathFor(workload, corpus, 'peer.sqlite'), async (partial) => {
+    const { dimensions } = vectorMixer(workload);
+    const passages = corpus === 'sessions' ? await importedPassages(workload) : generatedPassages(workload, corpus);
     const db = open(partial);
     // For unit vectors the default distance, L2, ranks as cosine does, and is quicker.
     db.exec(`pragma journal_mode = MEMORY; pragma synchronous = OFF;
@@ -30,9 +37,10 @@ export function buildSqlite(workload: Workload, size: number): Promise<void> {
     const addText = db.prepare('insert into texts (rowid, text) values (?, ?)');
     const addVector = db.prepare('insert into vectors (rowid, vector) values (?, ?)');
     db.transaction(() => {
-      for (const message of makeMessages(workload.passages, size)) {
-        addText.run(BigInt(message.number + 1), message.content);
-        addVector.run(BigInt(message.number + 1), vectorOf(message));
+      let row = 0n;
+      for (const { text, vector } of passages) {
+        addText.run(++row, text);
+        if (vector) addVector.run(row, vector);
       }
     })();
     db.exec("insert into texts (texts) values ('optimize')").close();
@@ -47,9 +55,9 @@ function fuse(rankings: number[][]): number[] {
   return [...scores].sort((a, b) => b[1] - a[1]).map(([row]) => row);
 }
 
-export async function timeSqlite(workload: Workload, size: number): Promise<Latency> {
+export async function timeSqlite(workload: Workload, corpus: Corpus): Promise<Latency> {
   const embed = await loadEmbed(workload.model, 1);
-  const db = open(pathFor(workload, size, 'peer.sqlite'));
+  const db = open(pathFor(workload, corpus, 'peer.sqlite'));
   const select = <Value>(sql: string): Sqlite.Statement<unknown[], Value> => db.prepare<unknown[], Value>(sql).pluck();
   const byWords = select<number>(
     `select rowid from texts where texts match ? order by bm25(texts) limit ${CANDIDATES}`,
