@@ -95,6 +95,19 @@ benchmark('start', 'how long an agent waits for the MCP server and for the promp
   .option('--keep <dir>', 'keep what is built here, and reuse it')
   .action(async (options) => (await import('./start/run.ts')).runStart(options));
 
+benchmark('disk', "the index's size after many single writes and restarts, beside a fresh build")
+  .option('--messages <count>', 'messages at the start', size, 1000)
+  .option('--appends <count>', 'single messages after those', size, 900)
+  .option('--restart-every <count>', 'appends between two restarts', size, 300)
+  .action(async (options) => (await import('./upkeep/disk.ts')).runDisk(options));
+
+program
+  .command('doctor')
+  .description("doctor's time against the number of spaces")
+  .option('--spaces <counts>', 'numbers of spaces', (value) => list(value).map(size), [100, 1000])
+  .option('--keep <dir>', 'keep what is built here, and reuse it')
+  .action(async (options) => (await import('./upkeep/doctor.ts')).runDoctor(options));
+
 benchmark('overlap', 'finding a point that was made before').action(async (options) =>
   (await import('./overlap/run.ts')).runOverlap(options),
 );

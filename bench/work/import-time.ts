@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { packagePath } from '../../src/support/package-path.ts';
+import { cpuSecondsOf } from '../cpu-seconds.ts';
 import { printTable } from '../print.ts';
 import { scratchFolder } from '../scratch-folder.ts';
 
@@ -25,12 +25,8 @@ function secondsToParse(folder: string): number {
   return (user + system) / 1e6;
 }
 
-/** Node cannot tell what its children used, but the shell's `times` can, workers included. */
 function secondsToImport(main: string, folder: string): number {
-  const command = [process.execPath, main, 'import', folder, '--no-wait', '--data', scratchFolder()];
-  const output = execFileSync('sh', ['-c', '"$@" >&2 && times', 'sh', ...command], { encoding: 'utf8' });
-  const ofChildren = [...output.matchAll(/(\d+)m([\d.]+)s/g)].slice(2);
-  return ofChildren.reduce((sum, [, minutes, seconds]) => sum + 60 * Number(minutes) + Number(seconds), 0);
+  return cpuSecondsOf([process.execPath, main, 'import', folder, '--no-wait', '--data', scratchFolder()]);
 }
 
 export function runImportTime({ data, beside }: { data: string; beside?: string }): void {

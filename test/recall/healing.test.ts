@@ -4,31 +4,13 @@ import { cpSync, existsSync, readdirSync, rmSync, statSync, truncateSync, writeF
 import { join } from 'node:path';
 import { connect } from '@lancedb/lancedb';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { Grants } from '../../src/features/keys/grants.ts';
 import { isPassingFault } from '../../src/recall/index/index-store.ts';
-import { openApp } from '../../src/service/app.ts';
-import { createRouter } from '../../src/service/router.ts';
-import { loadSettings } from '../../src/store/settings.ts';
-import { filesHolding, modelDir, scratchFolder, user } from '../support/service.ts';
+import { filesHolding, scratchFolder, user } from '../support/service.ts';
+import { open } from './open-app.ts';
 
 const messages = Array.from({ length: 12 }, (_, index) => user(`lighthouse entry n${index}`, { id: String(index) }));
 const healthy = ['keywords', 'vectors'].map((stage) => ({ stage, missing: [], extra: [], duplicated: [] }));
 const original = scratchFolder();
-
-async function open(data: string) {
-  const config = join(import.meta.dirname, '../support/config.json');
-  const app = await openApp(loadSettings({ config, data, modelDir, logLevel: 'silent' }, {}));
-  const router = createRouter(app, new Grants(app.store));
-  async function call(method: string, path: string, body?: unknown) {
-    const json = JSON.stringify(body ?? {});
-    const headers = { host: 'localhost', 'content-type': 'application/json', 'content-length': `${json.length}` };
-    const response = await router.request(`/v1/spaces/s/${path}`, { method, headers, body: json });
-    if (!response.ok) throw new Error(await response.text());
-    return response.status === 204 ? undefined : response.json();
-  }
-  const find = async (query: string) => (await call('POST', 'recall', { query })).hits[0]?.messageId;
-  return { ...app, ...app.store, call, find };
-}
 
 async function openCopy(prepare = (_index: string) => {}) {
   const data = scratchFolder();
