@@ -27,6 +27,8 @@ export class IndexTidier {
   readonly #inTurn = takeTurns();
   #surveying?: Promise<void>;
   #isStopped = false;
+  /** One bloated table suggests more, so the survey then goes on for as long as `stop` allows. */
+  #isShrinking = false;
 
   constructor(options: TidierOptions) {
     this.#options = options;
@@ -38,7 +40,7 @@ export class IndexTidier {
       for (const keeper of keepers) {
         await setImmediate();
         await this.#options.searches.giveWay();
-        if (this.#isStopped) return;
+        if (this.#isStopped && !this.#isShrinking) return;
         // A table that cannot be read is mended by the search or write that meets it.
         await this.#examine(keeper).catch(() => {});
       }
@@ -62,6 +64,7 @@ export class IndexTidier {
     for (const timer of this.#timers.values()) clearTimeout(timer);
     const finished = Promise.allSettled([this.#surveying, ...[...keepers].map(({ tidying }) => tidying)]);
     await Promise.race([finished, sleep(FINISH_WITHIN_MS, undefined, { ref: false })]);
+    this.#isShrinking = false;
   }
 
   async #examine(keeper: TableKeeper): Promise<void> {
@@ -71,8 +74,10 @@ export class IndexTidier {
     if (written === 0 || (folder && looksTidy(folder))) return;
     // In this process, so that a start with nothing to do starts no worker.
     const shape = await new TableWriter(await connectStore(store), name, stage, folder).shape();
-    if (isBloated(shape)) await change(keeper, () => keeper.tidy());
-    else if (folder || shape.versions > 1) this.tidyAtRest(keeper, shape.rows);
+    if (isBloated(shape)) {
+      this.#isShrinking = true;
+      await change(keeper, () => keeper.tidy());
+    } else if (folder || shape.versions > 1) this.tidyAtRest(keeper, shape.rows);
   }
 
   #tidy(keeper: TableKeeper): Promise<void> {
