@@ -35,6 +35,9 @@ function setUp(client: Sqlite.Database): Database {
   client.pragma('journal_mode = WAL');
   // In WAL mode only FULL syncs each commit, and a write is acknowledged as durable.
   client.pragma('synchronous = FULL');
+  // On macOS a plain sync leaves the data in the drive's cache. Other systems ignore these.
+  client.pragma('fullfsync = ON');
+  client.pragma('checkpoint_fullfsync = ON');
   client.pragma('foreign_keys = ON');
   client.pragma('secure_delete = ON');
   // A search reads hundreds of scattered rows, and a mapped page needs no system call.
@@ -59,8 +62,17 @@ export function inJson(column: SQLWrapper, list: unknown[] | SQLWrapper): SQL {
   return sql`${column} in (select value from json_each(${Array.isArray(list) ? JSON.stringify(list) : list}))`;
 }
 
+const commitListeners = new WeakMap<Database, () => void>();
+
+/** A database has one listener at most. */
+export function afterEachTransaction(db: Database, listener: () => void): void {
+  commitListeners.set(db, listener);
+}
+
 export function transaction<Result>(db: Database, work: () => Result): Result {
-  return db.$client.transaction(work)();
+  const result = db.$client.transaction(work)();
+  if (!db.$client.inTransaction) commitListeners.get(db)?.();
+  return result;
 }
 
 /** Deleted rows are zeroed in the database file, but their old pages stay in the log until it is emptied. */

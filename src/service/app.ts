@@ -82,8 +82,6 @@ export async function openApp(given: Settings, { onDownload = () => {} }: AppHoo
     const sync = new LiveSync(store, tables);
     const survey = new RepositorySurvey(store);
     const eraser = new Eraser(store);
-    // An earlier run may have ended between a delete and its erasure.
-    if (!settings.readOnlyNode) eraser.schedule();
     return {
       store,
       folder,
@@ -125,7 +123,7 @@ export async function openApp(given: Settings, { onDownload = () => {} }: AppHoo
         await sync.close();
         await Promise.all([rolling.close(), importer.close(), models.close(), index.close(), store.jobs.close()]);
         await replication?.close();
-        db.$client.close();
+        await eraser.close();
         release();
       },
     };

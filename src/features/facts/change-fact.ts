@@ -62,7 +62,7 @@ export function removeFact(deps: ForgetDeps, address: FactAddress, erase: boolea
   takeDependents(plan);
   transaction(deps.db, () => runDeletion(deps, address.space, plan));
   deps.index.wake(spaceKey);
-  return deps.eraser.follow(erase);
+  return deps.eraser.follow(erase, spaceKey);
 }
 
 export async function correctSummary(store: Store, address: SummaryAddress, given: string): Promise<Summary> {

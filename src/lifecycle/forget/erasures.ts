@@ -1,7 +1,6 @@
-import { eq, lte } from 'drizzle-orm';
+import { and, desc, eq, lte, sql } from 'drizzle-orm';
 import type { Database } from '../../archive/database.ts';
 import { spaces } from '../../archive/tables.ts';
-import { Problem } from '../../support/problem.ts';
 import { erasures } from './tables.ts';
 
 /** Call it in the transaction that deletes. */
@@ -9,24 +8,37 @@ export function requestErasure(db: Database, spaceKey: number): void {
   db.insert(erasures).values({ spaceKey }).run();
 }
 
-/** Oldest first. `space` is null for one that was deleted. */
-export function pendingErasures(db: Database): { key: number; spaceKey: number; space: string | null }[] {
+interface Erasure {
+  key: number;
+  spaceKey: number;
+  /** Null for one that was deleted. */
+  space: string | null;
+}
+
+/** The latest of each space's. */
+export function pendingErasures(db: Database): Erasure[] {
+  return db
+    .select({ key: sql<number>`max(${erasures.key})`, spaceKey: erasures.spaceKey, space: spaces.name })
+    .from(erasures)
+    .leftJoin(spaces, eq(spaces.key, erasures.spaceKey))
+    .groupBy(erasures.spaceKey)
+    .all();
+}
+
+/** Of one space, or of any. */
+export function lastErasure(db: Database, spaceKey?: number): Erasure | undefined {
   return db
     .select({ key: erasures.key, spaceKey: erasures.spaceKey, space: spaces.name })
     .from(erasures)
     .leftJoin(spaces, eq(spaces.key, erasures.spaceKey))
-    .orderBy(erasures.key)
-    .all();
+    .where(spaceKey === undefined ? undefined : eq(erasures.spaceKey, spaceKey))
+    .orderBy(desc(erasures.key))
+    .limit(1)
+    .get();
 }
 
-export function completeErasures(db: Database, lastKey: number): void {
-  db.delete(erasures).where(lte(erasures.key, lastKey)).run();
-}
-
-/** `secure_delete` zeroes a deleted row, but not the copies left behind when its page was split. */
-export function rewriteArchive({ $client }: Database): void {
-  $client.exec('vacuum');
-  if ($client.pragma('wal_checkpoint(TRUNCATE)', { simple: true })) {
-    throw new Problem(503, 'Another program is reading the archive, so its log cannot be emptied.');
-  }
+export function completeErasures(db: Database, spaceKey: number, lastKey: number): void {
+  db.delete(erasures)
+    .where(and(eq(erasures.spaceKey, spaceKey), lte(erasures.key, lastKey)))
+    .run();
 }

@@ -134,6 +134,6 @@ export async function forget(
     });
     if (kind !== 'space') deps.index.wake(spaceKey);
   }
-  await deps.eraser.follow(wait);
+  await deps.eraser.follow(wait, spaceKey);
   return result;
 }

@@ -85,7 +85,7 @@ function applyMasking({ db, tables, onDeleted }: MaskDeps, { rows, entryKeys, re
 /** Masks the credentials that every space already holds, and resolves when they are erased from disk. */
 export async function maskArchive(deps: MaskDeps, { dryRun }: MaskInput): Promise<MaskReport> {
   const { db, index, eraser } = deps;
-  // Erasing may renumber the rows of a table without a key of its own, so it waits.
+  // Erasing by a VACUUM may renumber the rows of a table without a key of its own, so it waits.
   const report = await eraser.holdDuring(async () => {
     const plan = await planMasking(deps);
     const found = reportOf(db, plan);
