@@ -1,7 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { readManifest } from '../dist/inference/manifest.js';
+import { ensureModelFiles } from '../dist/inference/model-files.js';
 import { announcedUrl } from '../dist/store/announcement.js';
+import { loadSettings } from '../dist/store/settings.js';
 import { packagePath } from '../dist/support/package-path.js';
 import { scratchFolder } from './scratch-folder.ts';
 
@@ -17,10 +20,19 @@ interface ServiceOptions {
   env?: Record<string, string>;
 }
 
+/** The service would answer without a model that it is still downloading. */
+async function downloadModels(model: string | undefined): Promise<void> {
+  const settings = loadSettings({ model });
+  for (const manifest of [readManifest(settings.model, 'embedding'), readManifest(settings.reranker, 'reranking')]) {
+    await ensureModelFiles({ manifest, folder: settings.modelDir }, () => {});
+  }
+}
+
 /** Runs the built service on a free loopback port. Without `data` it gets a scratch folder. */
 export async function startService(options: ServiceOptions): Promise<Service> {
   const { data = scratchFolder(), model } = options;
   const flags = ['--data', data, '--host', '127.0.0.1', '--port', '0', ...(model ? ['--model', model] : [])];
+  await downloadModels(model);
   const staleUrl = announcedUrl(data);
   const child = spawn(process.execPath, [packagePath('dist/cli/main.js'), 'serve', ...flags], {
     stdio: ['ignore', 'ignore', 'inherit'],

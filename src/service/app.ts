@@ -13,7 +13,8 @@ import { localModels } from '../features/models/local-models.ts';
 import { RepositorySurvey } from '../features/repositories/survey.ts';
 import { RollingSummaries } from '../features/rolling-summaries/rolling-summaries.ts';
 import type { SearchDeps } from '../features/search/query-models.ts';
-import type { DownloadProgress } from '../inference/model-files.ts';
+import { WorkerHealth } from '../features/status/worker-health.ts';
+import type { DownloadHooks } from '../inference/query-model.ts';
 import { Importer } from '../ingest/import/importer.ts';
 import { LiveSync } from '../ingest/sync/live-sync.ts';
 import { Eraser } from '../lifecycle/forget/eraser.ts';
@@ -27,9 +28,7 @@ import type { Store } from '../store/store.ts';
 import { messageOf } from '../support/problem.ts';
 import { declaredTables as tables } from './declared-tables.ts';
 
-export interface AppHooks {
-  onDownload?: (progress: DownloadProgress) => void;
-}
+export type AppHooks = Partial<DownloadHooks>;
 
 /** The parts of a running service. Only this folder sees them all: a feature is handed the ones that it needs. */
 export interface App {
@@ -43,20 +42,24 @@ export interface App {
   rolling: RollingSummaries;
   sync: LiveSync;
   survey: RepositorySurvey;
+  workers: WorkerHealth;
   /** Only with an index in an object store. */
   replication?: Replication;
-  /** Loads the model, downloading it if need be, and takes up the indexing backlog. */
-  warmUp(): Promise<void>;
+  /** Starts to load the model, downloading it if need be, and takes up the indexing backlog. */
+  warmUp(): void;
   close(): Promise<void>;
 }
 
-export async function openApp(given: Settings, { onDownload = () => {} }: AppHooks = {}): Promise<App> {
+export async function openApp(
+  given: Settings,
+  { onDownload = () => {}, waitForDownloads }: AppHooks = {},
+): Promise<App> {
   const settings = given.readOnlyNode ? readerSettings(given) : given;
   const log = pino(
     { level: settings.logLevel, base: undefined, timestamp: pino.stdTimeFunctions.isoTime },
     process.stderr,
   );
-  const models = localModels(settings, onDownload);
+  const models = localModels(settings, { onDownload, waitForDownloads });
   const { embedder, embedderFor, reranker, entailer } = models;
   const summariser = await configuredSummariser(settings);
   const folder = new DataFolder(settings.data);
@@ -81,6 +84,8 @@ export async function openApp(given: Settings, { onDownload = () => {} }: AppHoo
     const digester = new Digester(store);
     const sync = new LiveSync(store, tables);
     const survey = new RepositorySurvey(store);
+    const workers = new WorkerHealth(models, log);
+    let isClosed = false;
     const eraser = new Eraser(store);
     return {
       store,
@@ -107,17 +112,21 @@ export async function openApp(given: Settings, { onDownload = () => {} }: AppHoo
       rolling,
       sync,
       survey,
+      workers,
       replication,
-      async warmUp(): Promise<void> {
-        await embedder
-          .embed(['warm-up'], 'query')
-          .catch((error) => log.warn(`Recall is by keyword only. ${messageOf(error)}`));
+      warmUp(): void {
+        // Without the hold, the index worker would download the same model at the same time.
+        index.lanes.vectors
+          .holdDuring(() => embedder.embed(['warm-up'], 'query'))
+          .catch((error) => isClosed || log.warn(`Recall is by keyword only. ${messageOf(error)}`));
         for (const space of listSpaces(db)) index.wake(space.key);
         rolling.resume();
         digester.resume();
         survey.start();
       },
       async close(): Promise<void> {
+        isClosed = true;
+        workers.close();
         digester.close();
         survey.close();
         await sync.close();

@@ -43,7 +43,7 @@ import { addMetricsRoute, createMetrics } from './metrics.ts';
 
 function addFeatureRoutes(router: OpenAPIHono, app: App, recall: RemindDeps): void {
   const { store, search, audits, forgetting } = app;
-  addStatusRoutes(router, { ...store, replication: app.replication });
+  addStatusRoutes(router, { ...store, replication: app.replication, workers: app.workers });
   addSessionRoutes(router, store);
   addSummaryRoutes(router, store);
   addFileHistoryRoute(router, store);

@@ -54,7 +54,7 @@ export async function startService(settings: Settings, options: ServiceOptions =
   const { host, port } = settings;
   const app = await openApp(settings, options);
   const grants = await secureService(app);
-  if (!options.passive) await app.warmUp();
+  if (!options.passive) app.warmUp();
   // The tokenizer takes a third of a second to load, in one piece. Later that would hold up every request.
   if (!options.passive) await import('../text/tokens.ts');
   const { server, drain } = gracefulServer(getRequestListener(createRouter(app, grants).fetch));

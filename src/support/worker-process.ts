@@ -1,68 +1,89 @@
-import { type ChildProcess, fork } from 'node:child_process';
-import { once } from 'node:events';
-import { getPriority, setPriority } from 'node:os';
-import { packagePath } from './package-path.ts';
+import { basename } from 'node:path';
 import { Problem } from './problem.ts';
-import type { Answer, Call, WorkerApi } from './serve-calls.ts';
+import type { WorkerApi } from './serve-calls.ts';
+import { type ChildOptions, WorkerChild, WorkerLost } from './worker-child.ts';
 
-export interface WorkerOptions<Event> {
-  /** The script that calls `serveCalls`, relative to `dist/`. */
-  script: string;
-  /** Reaches the script as JSON in `process.argv[2]`. */
-  setup?: unknown;
-  /** Background workers give way to queries, and return their memory when they have been idle for a while. */
-  background?: boolean;
-  env?: Record<string, string>;
-  onEvent?: (event: Event) => void;
+export interface WorkerOptions<Event> extends Omit<ChildOptions<Event>, 'name'> {
+  /** The script's, unless it is given. */
+  name?: string;
+  /** How long a call may take without a sign of progress, before the process is replaced. */
+  deadlineMs?: (method: string) => number;
+  /** For a worker whose calls change nothing: a call that loses its process is sent once more. */
+  repeatsCalls?: boolean;
+  idleExitMs?: number;
 }
 
-/** Low enough to give way to queries. At the lowest priority, any other busy program would bring indexing to a halt. */
-const BACKGROUND_NICENESS = 6;
-const IDLE_EXIT_MS = 20_000;
-/** On a large machine V8 lets garbage grow to several times the live heap. */
-export const SLOW_HEAP_GROWTH = '--heap-growing-percent=30';
-const LEAN_HEAP = [SLOW_HEAP_GROWTH, '--max-semi-space-size=8'];
+export interface WorkerCalls<Api extends WorkerApi> {
+  call<Method extends keyof Api & string>(
+    method: Method,
+    ...args: Parameters<Api[Method]>
+  ): Promise<Awaited<ReturnType<Api[Method]>>>;
+}
 
-interface Running {
-  child: ChildProcess;
-  calls: Map<number, { resolve: (result: unknown) => void; reject: (error: Error) => void }>;
+const IDLE_EXIT_MS = 20_000;
+const DEADLINE_MS = 120_000;
+const MAX_SILENCE_MS = 10_000;
+/** A limit that was passed is doubled, up to this many times, so that slow work is not killed over and over. */
+const MAX_DOUBLINGS = 4;
+
+/** By script and method, so that it also holds for workers that are made for one job. */
+const missedDeadlines = new Map<string, number>();
+
+function doubled(ms: number, times: number): number {
+  return ms * 2 ** Math.min(times, MAX_DOUBLINGS);
+}
+
+/** Runs work that is safe to repeat, and does so once more if its worker was lost. */
+export function repeatIfLost<Result>(work: () => Promise<Result>): Promise<Result> {
+  return work().catch((error) => (error instanceof WorkerLost ? work() : Promise.reject(error)));
 }
 
 /**
- * Calls into a child process, which starts on first use and again after a crash.
+ * Calls into a child process, which starts on first use, and again after it has crashed or was stuck.
  * A process rather than a thread: native code that crashes takes only the worker down, and it has its own priority.
  */
-export class WorkerProcess<Api extends WorkerApi, Event = never> {
+export class WorkerProcess<Api extends WorkerApi, Event = never> implements WorkerCalls<Api> {
   readonly #options: WorkerOptions<Event>;
-  #running?: Running;
+  #child?: WorkerChild<Event>;
   #idleTimer?: NodeJS.Timeout;
-  #nextId = 0;
+  #sessions = 0;
+  /** Processes in a row that never answered. */
+  #failedStarts = 0;
   #closed = false;
 
   constructor(options: WorkerOptions<Event>) {
     this.#options = options;
   }
 
-  async call<Method extends keyof Api & string>(
-    method: Method,
-    ...args: Parameters<Api[Method]>
-  ): Promise<Awaited<ReturnType<Api[Method]>>> {
-    if (this.#closed) throw new Problem(503, 'The service is shutting down.');
+  /** The process, while there is one. */
+  get running(): Pick<WorkerChild<Event>, 'hasAnswered' | 'trouble'> | undefined {
+    return this.#child?.loss ? undefined : this.#child;
+  }
+
+  call: WorkerCalls<Api>['call'] = (method, ...args) => {
+    const attempt = (): Promise<never> => this.session((worker) => worker.call(method, ...args)) as Promise<never>;
+    return this.#options.repeatsCalls ? repeatIfLost(attempt) : attempt();
+  };
+
+  /**
+   * For calls that leave state in the worker. They all reach one process, which stays however long the pauses are.
+   * Once that process is lost they throw `WorkerLost`, since a new one would know nothing of the earlier calls.
+   */
+  async session<Result>(work: (worker: WorkerCalls<Api>) => Promise<Result>): Promise<Result> {
+    const { background, idleExitMs = IDLE_EXIT_MS } = this.#options;
+    let child: WorkerChild<Event> | undefined;
     clearTimeout(this.#idleTimer);
-    this.#running ??= this.#start();
-    const { child, calls } = this.#running;
-    const call: Call = { id: this.#nextId++, method, args };
+    this.#sessions++;
     try {
-      const result = await new Promise((resolve, reject) => {
-        calls.set(call.id, { resolve, reject });
-        child.send(call, (error) => error && reject(error));
+      return await work({
+        call: async (method, ...args): Promise<never> => {
+          if (this.#closed) throw new Problem(503, 'The service is shutting down.');
+          child ??= this.#liveChild();
+          return this.#send(child, method, args) as Promise<never>;
+        },
       });
-      return result as Awaited<ReturnType<Api[Method]>>;
     } finally {
-      calls.delete(call.id);
-      if (this.#options.background && calls.size === 0 && this.#running?.child === child) {
-        this.#idleTimer = setTimeout(() => this.#stop(), IDLE_EXIT_MS).unref();
-      }
+      if (--this.#sessions === 0 && background) this.#idleTimer = setTimeout(() => this.#stop(), idleExitMs).unref();
     }
   }
 
@@ -73,36 +94,24 @@ export class WorkerProcess<Api extends WorkerApi, Event = never> {
 
   async #stop(): Promise<void> {
     clearTimeout(this.#idleTimer);
-    const child = this.#running?.child;
-    this.#running = undefined;
-    if (child?.kill('SIGKILL')) await once(child, 'exit');
+    await this.#child?.stop();
   }
 
-  #start(): Running {
-    const { script, setup, background, env, onEvent } = this.#options;
-    const child = fork(packagePath(`dist/${script}`), [JSON.stringify(setup ?? null)], {
-      serialization: 'advanced',
-      execArgv: background ? LEAN_HEAP : [],
-      // glibc keeps freed memory in an arena for each thread, and native libraries start many threads.
-      env: { MALLOC_ARENA_MAX: '2', ...process.env, ...env },
-      // Standard output belongs to the command's result.
-      stdio: ['ignore', 2, 2, 'ipc'],
+  #liveChild(): WorkerChild<Event> {
+    if (this.#child && !this.#child.loss) return this.#child;
+    const { script, name = basename(script, '-worker.js') } = this.#options;
+    this.#failedStarts = this.#child && !this.#child.hasAnswered ? this.#failedStarts + 1 : 0;
+    this.#child = new WorkerChild({ ...this.#options, name }, doubled(MAX_SILENCE_MS, this.#failedStarts));
+    return this.#child;
+  }
+
+  #send(child: WorkerChild<Event>, method: string, args: unknown[]): Promise<unknown> {
+    const { script, deadlineMs } = this.#options;
+    const key = `${script} ${method}`;
+    const misses = missedDeadlines.get(key) ?? 0;
+    return child.call(method, args, {
+      deadlineMs: doubled(deadlineMs?.(method) ?? DEADLINE_MS, misses),
+      onOverdue: () => missedDeadlines.set(key, misses + 1),
     });
-    if (background && child.pid) setPriority(child.pid, Math.max(getPriority(), BACKGROUND_NICENESS));
-    const running: Running = { child, calls: new Map() };
-    const fail = (cause: string): void => {
-      if (this.#running === running) this.#running = undefined;
-      for (const call of running.calls.values()) call.reject(new Problem(503, `The worker ${script} ${cause}.`));
-    };
-    child.on('error', (error) => fail(`failed: ${error.message}`));
-    child.on('exit', (code, signal) => fail(`ended (${signal ?? code})`));
-    child.on('message', (answer: Answer) => {
-      if ('event' in answer) return onEvent?.(answer.event as Event);
-      const call = running.calls.get(answer.id);
-      if ('error' in answer)
-        call?.reject(answer.status ? new Problem(answer.status, answer.error) : new Error(answer.error));
-      else call?.resolve(answer.result);
-    });
-    return running;
   }
 }

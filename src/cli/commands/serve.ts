@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { startService } from '../../service/start-service.ts';
 import { announcedUrl } from '../../store/announcement.ts';
-import { SLOW_HEAP_GROWTH } from '../../support/worker-process.ts';
+import { SLOW_HEAP_GROWTH } from '../../support/worker-child.ts';
 import type { CommonFlags } from '../flags.ts';
 import { markerPath } from '../service/background-files.ts';
 import { stopSignal } from '../service/stop-signal.ts';

@@ -28,7 +28,7 @@ export function status(flags: CommonFlags): Promise<void> {
       if (value) print(`${paint('dim', name.padEnd(9))}${plainLine(value)}`);
     print();
     print(spaces.length > 0 ? table(HEAD, spaces.map(rowOf)) : 'Nothing is stored yet.');
-    for (const error of whole.errors) warn(error);
+    for (const trouble of [...whole.errors, ...(whole.warnings ?? [])]) warn(trouble);
     for (const { space, advice } of spaces) if (advice) tell(`\n${plainLine(`${space}: ${advice}`)}`);
     if (!serviceUrl && spaces.some(({ backlog }) => backlog.keywords + backlog.vectors > 0)) {
       tell('\n"threadkeep serve" or the next "threadkeep import" works off the backlog.');

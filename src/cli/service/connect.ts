@@ -22,7 +22,7 @@ async function startOwnService(settings: Settings): Promise<Endpoint> {
   const logLevel = settings.logLevel === 'info' ? 'warn' : settings.logLevel;
   return startService(
     { ...settings, host: '127.0.0.1', port: 0, logLevel },
-    { passive: true, onDownload: showDownload },
+    { passive: true, onDownload: showDownload, waitForDownloads: true },
   );
 }
 

@@ -13,7 +13,12 @@ export async function findPointsInWorker(messages: SourceMessage[], signal?: Abo
   signal?.throwIfAborted();
   if (messages.reduce((sum, message) => sum + spokenText(message).length, 0) <= READ_IN_PLACE)
     return findPoints(messages);
-  const worker = new WorkerProcess<PointsWorkerApi>({ script: 'features/audits/points-worker.js', background: true });
+  const worker = new WorkerProcess<PointsWorkerApi>({
+    script: 'features/audits/points-worker.js',
+    background: true,
+    repeatsCalls: true,
+    deadlineMs: () => 5 * 60_000,
+  });
   const stop = (): Promise<void> => worker.close();
   signal?.addEventListener('abort', stop);
   try {

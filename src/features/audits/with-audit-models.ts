@@ -10,7 +10,7 @@ export async function withAuditModels<Result>(
   onDownload: (progress: DownloadProgress) => void,
   work: (models: AuditModels) => Promise<Result>,
 ): Promise<Result> {
-  const models = localModels(settings, onDownload);
+  const models = localModels(settings, { onDownload });
   try {
     return await work({ ...models, summariser: await configuredSummariser(settings) });
   } finally {

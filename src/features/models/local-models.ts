@@ -1,6 +1,5 @@
 import { type ManifestFor, readManifest } from '../../inference/manifest.ts';
-import type { DownloadProgress } from '../../inference/model-files.ts';
-import { QueryModel } from '../../inference/query-model.ts';
+import { type DownloadHooks, QueryModel } from '../../inference/query-model.ts';
 import { stageVersion } from '../../recall/index/layout.ts';
 import type { Settings } from '../../store/settings.ts';
 
@@ -17,21 +16,21 @@ export interface LocalModels {
   close(): Promise<void>;
 }
 
-export function localModels(settings: Settings, onDownload: (progress: DownloadProgress) => void): LocalModels {
+export function localModels(settings: Settings, hooks: DownloadHooks): LocalModels {
   const folder = settings.modelDir;
   const embedders = new Map<string, Embedder>();
   function embedderFor(manifest: ManifestFor<'embedding'>): Embedder {
     const version = stageVersion('vectors', manifest);
-    const embedder = embedders.get(version) ?? new QueryModel({ folder, manifest }, onDownload);
+    const embedder = embedders.get(version) ?? new QueryModel({ folder, manifest }, hooks);
     embedders.set(version, embedder);
     return embedder;
   }
   const embedder = embedderFor(readManifest(settings.model, 'embedding'));
-  const reranker = new QueryModel({ folder, manifest: readManifest(settings.reranker, 'reranking') }, onDownload);
+  const reranker = new QueryModel({ folder, manifest: readManifest(settings.reranker, 'reranking') }, hooks);
   const entailer =
     settings.entailer === 'none'
       ? undefined
-      : new QueryModel({ folder, manifest: readManifest(settings.entailer, 'entailment') }, onDownload);
+      : new QueryModel({ folder, manifest: readManifest(settings.entailer, 'entailment') }, hooks);
   return {
     embedder,
     embedderFor,

@@ -1,5 +1,6 @@
 import { findSession } from '../../archive/sessions.ts';
 import { findSpace } from '../../archive/spaces.ts';
+import type { Embed } from '../../inference/embedder.ts';
 import { EarlierPoints } from '../../recall/overlap/earlier-points.ts';
 import { findRepeats } from '../../recall/overlap/find-repeats.ts';
 import { toSearchFilter } from './filters.ts';
@@ -17,7 +18,9 @@ export async function overlap(deps: SearchDeps, space: string, request: OverlapI
     filter: toSearchFilter(deps, spaceKey, request),
     excludedSessionKey: excludeSessionId ? findSession(db, spaceKey, excludeSessionId)?.key : undefined,
   });
-  const { repeats, warnings } = await findRepeats(text, earlier, embedder);
+  // The time grows with the text, so only a download or a stuck worker ends the wait.
+  const embed: Embed = (texts, as) => embedder.promptly((model) => model.embed(texts, as), Infinity);
+  const { repeats, warnings } = await findRepeats(text, earlier, { manifest: embedder.manifest, embed });
   warnings.push(...deps.index.warnings(spaceKey));
 
   const hits = new Map<number, OverlapResult['hits'][number]>();

@@ -8,13 +8,16 @@ import type { LocalModels } from '../models/local-models.ts';
 
 export type SearchDeps = Store & Pick<LocalModels, 'embedder' | 'embedderFor' | 'reranker'>;
 
+/** How long a search waits for a loaded model. Each is many times what the model needs on a busy machine. */
+const MAX_WAIT_MS = { embedding: 2000, reranking: 15_000 };
+
 function tableMatcher(deps: SearchDeps, { table, manifest }: VectorTable, topic: string, warnings: Set<string>): Match {
   const { unrelated, same } = manifest.similarity;
   let embedding: Promise<Float32Array | undefined> | undefined;
   return async (filter, limit) => {
     embedding ??= deps
       .embedderFor(manifest)
-      .embed([topic], 'query')
+      .promptly((model) => model.embed([topic], 'query'), MAX_WAIT_MS.embedding)
       .catch((error) => {
         warnings.add(`Searched by keyword only. ${messageOf(error)}`);
         return undefined;
@@ -38,8 +41,10 @@ export function meaningMatcher(deps: SearchDeps, spaceKey: number, topic: string
 export function rerankerFor({ reranker }: SearchDeps, topic: string, warnings: Set<string>): Rerank | undefined {
   if (!canRead(reranker.manifest, topic)) return undefined;
   return (query, passages) =>
-    reranker.rerank(query, passages).catch((error) => {
-      warnings.add(`Ranked as in fast mode. ${messageOf(error)}`);
-      return new Float32Array();
-    });
+    reranker
+      .promptly((model) => model.rerank(query, passages), MAX_WAIT_MS.reranking)
+      .catch((error) => {
+        warnings.add(`Ranked as in fast mode. ${messageOf(error)}`);
+        return new Float32Array();
+      });
 }

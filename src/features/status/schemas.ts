@@ -27,7 +27,11 @@ export const statusSchema = z
   .object({
     version: z.string(),
     model: z.string().describe('The embedding model.'),
-    errors: z.array(z.string()).describe('Why indexing or replication is held up. Empty when all is well.'),
+    errors: z.array(z.string()).describe('Why indexing or replication is held up.'),
+    warnings: z
+      .array(z.string())
+      .optional()
+      .describe('Workers that are stuck or were replaced lately, and models that queries go without.'),
     replication: replicationSchema.optional().describe('Only with an index in an object store.'),
     spaces: z.array(spaceStatusSchema),
   })

@@ -5,8 +5,10 @@ import type { Store } from '../../store/store.ts';
 import { version } from '../../support/package-path.ts';
 import { modelAdvice } from './model-advice.ts';
 import type { SpaceStatus, Status } from './schemas.ts';
+import type { WorkerHealth } from './worker-health.ts';
 
 export interface StatusDeps extends Store {
+  workers: WorkerHealth;
   /** Only with an index in an object store. */
   replication?: { error?: string; status(): Status['replication'] };
 }
@@ -23,11 +25,14 @@ export async function getSpaceStatus({ db, index }: Store, space: string): Promi
 }
 
 export async function getStatus(store: StatusDeps): Promise<Status> {
-  const { index, replication } = store;
+  const { index, replication, workers } = store;
+  const errors = [...new Set([...index.errors(), replication?.error ?? []].flat())];
+  const warnings = workers.warnings().filter((warning) => !errors.includes(warning));
   return {
     version,
     model: basename(store.settings.model, '.json'),
-    errors: [...new Set([...index.errors(), replication?.error ?? []].flat())],
+    errors,
+    warnings: warnings.length > 0 ? warnings : undefined,
     replication: replication?.status(),
     spaces: await Promise.all(listSpaces(store.db).map(({ name }) => getSpaceStatus(store, name))),
   };

@@ -1,4 +1,3 @@
-import { Problem } from '../../support/problem.ts';
 import { type ImportStep, sizeOf } from './import-steps.ts';
 
 /** The main thread stores a batch in one go, and answers no query meanwhile. */
@@ -28,7 +27,7 @@ async function* batchesOf(steps: AsyncIterable<ImportStep>): AsyncGenerator<Impo
   }
 }
 
-/** A worker's jobs, whose steps the main process fetches a batch at a time. */
+/** A worker's jobs, whose steps the main process fetches a batch at a time, within one `session`. */
 export function batchQueue(): BatchQueue {
   const jobs = new Map<string, AsyncGenerator<ImportStep[]>>();
   return {
@@ -37,8 +36,7 @@ export function batchQueue(): BatchQueue {
     },
     async next(key): Promise<ImportStep[] | undefined> {
       const job = jobs.get(key);
-      if (!job)
-        throw new Problem(503, 'The import was interrupted. What was read is stored; run it again for the rest.');
+      if (!job) throw new Error('This job was not started, or has ended.');
       return (await job.next()).value;
     },
     async end(key): Promise<void> {

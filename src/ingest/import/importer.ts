@@ -8,7 +8,9 @@ import { exclusionTest } from '../../store/exclusions.ts';
 import type { Store } from '../../store/store.ts';
 import { limits } from '../../support/limits.ts';
 import { Problem } from '../../support/problem.ts';
-import { WorkerProcess } from '../../support/worker-process.ts';
+import { WorkerLost } from '../../support/worker-child.ts';
+import { repeatIfLost, type WorkerCalls, WorkerProcess } from '../../support/worker-process.ts';
+import type { ImportStep } from './import-steps.ts';
 import type { ImportProgress, ImportWorkerApi } from './import-worker.ts';
 import type { ImportQuery, ImportResult } from './schemas.ts';
 import { storeImport } from './store-import.ts';
@@ -57,24 +59,48 @@ export class Importer {
   }
 
   /** Imports a received file, and removes it. */
-  run(space: string, path: string, query: ImportQuery, onProgress: (fraction: number) => void): Promise<ImportResult> {
+  async run(
+    space: string,
+    path: string,
+    query: ImportQuery,
+    onProgress: (fraction: number) => void,
+  ): Promise<ImportResult> {
     this.#listeners.set(path, onProgress);
-    // A log's newest messages come last, and they are the ones to embed first.
-    return this.#store.index.lanes.vectors.holdDuring(() => this.#read(space, path, query));
+    const read = (): Promise<ImportResult> => this.#worker.session((worker) => this.#read(worker, space, path, query));
+    try {
+      // A log's newest messages come last, and they are the ones to embed first.
+      return await this.#store.index.lanes.vectors.holdDuring(() => repeatIfLost(read));
+    } finally {
+      this.#listeners.delete(path);
+      await rm(path, { force: true });
+    }
   }
 
-  async #read(space: string, path: string, query: ImportQuery): Promise<ImportResult> {
+  async #read(
+    worker: WorkerCalls<ImportWorkerApi>,
+    space: string,
+    path: string,
+    query: ImportQuery,
+  ): Promise<ImportResult> {
     const { settings } = this.#store;
     const { name, project, notes = true, timeZone = settings.timeZone } = query;
     const modifiedAt = query.modifiedAt ? Date.parse(query.modifiedAt) : undefined;
+    let batches = 0;
+    const nextBatch = async (): Promise<ImportStep[] | undefined> => {
+      const steps = await worker.call('next', path);
+      batches++;
+      return steps;
+    };
     try {
-      await this.#worker.call('start', { path, name, timeZone, modifiedAt, notes, maskSecrets: settings.maskSecrets });
+      await worker.call('start', { path, name, timeZone, modifiedAt, notes, maskSecrets: settings.maskSecrets });
       const options = { tables: this.#tables, project, isExcluded: exclusionTest(settings.exclude) };
-      return await storeImport(this.#store, space, options, () => this.#worker.call('next', path));
+      return await storeImport(this.#store, space, options, nextBatch);
+    } catch (error) {
+      // An import that has stored something is not repeated, because its counts would leave that out.
+      if (!(error instanceof WorkerLost) || batches === 0) throw error;
+      throw new Problem(503, `${error.message} What was read is stored; run the import again for the rest.`);
     } finally {
-      this.#listeners.delete(path);
-      await this.#worker.call('end', path).catch(() => {});
-      await rm(path, { force: true });
+      await worker.call('end', path).catch(() => {});
     }
   }
 

@@ -2,7 +2,7 @@ import type { ExportPolicy } from '../../lifecycle/export/records.ts';
 import type { Store } from '../../store/store.ts';
 import { messageOf, Problem } from '../../support/problem.ts';
 import { takeTurns } from '../../support/take-turns.ts';
-import { WorkerProcess } from '../../support/worker-process.ts';
+import { repeatIfLost, WorkerProcess } from '../../support/worker-process.ts';
 import { stampOf } from './file-stamp.ts';
 import type { SyncContext } from './read-source.ts';
 import { RootWatcher } from './root-watcher.ts';
@@ -84,7 +84,9 @@ export class LiveSync {
     return this.#inTurn(path, async () => {
       const file = await stampOf(path);
       if (!file) throw new Problem(404, `The service finds no file at ${path}. Upload it instead.`);
-      const { added, problem } = await syncFile({ ...this.#context, space }, path, file, { sessionId });
+      const { added, problem } = await repeatIfLost(() =>
+        syncFile({ ...this.#context, space }, path, file, { sessionId }),
+      );
       return { added, problem: problem ?? null };
     });
   }
@@ -150,7 +152,7 @@ export class LiveSync {
       if (file.stamp === this.#stamps.get(path)) return;
       const isNamed = this.#watchers.some(({ root }) => root.path === path);
       const { added, problem, wasReported } = await this.#inTurn(path, () =>
-        syncFile(this.#context, path, file, { isNamed }),
+        repeatIfLost(() => syncFile(this.#context, path, file, { isNamed })),
       );
       this.#stamps.set(path, file.stamp);
       this.#problems.set(path, problem, wasReported);

@@ -5,7 +5,7 @@ import { findSpace, spaceForReading } from '../../archive/spaces.ts';
 import type { ExportPolicy } from '../../lifecycle/export/records.ts';
 import { type ExclusionTest, exclusionTest } from '../../store/exclusions.ts';
 import type { Store } from '../../store/store.ts';
-import type { WorkerProcess } from '../../support/worker-process.ts';
+import type { WorkerCalls, WorkerProcess } from '../../support/worker-process.ts';
 import { formatOf } from '../../transcripts/formats.ts';
 import type { Bookmark } from '../../transcripts/tails/find-bookmark.ts';
 import type { Source } from '../../transcripts/types.ts';
@@ -19,11 +19,16 @@ import type { LogJob, SyncWorkerApi } from './sync-worker.ts';
 import { releaseEntries, updateSyncedFile } from './synced-files.ts';
 import type { SyncedFile } from './tables.ts';
 
-export interface SyncContext {
+/** A read keeps state in the worker, so its calls belong to one `session`. */
+export interface ReadContext {
   store: Store;
   tables: ExportPolicy[];
-  worker: WorkerProcess<SyncWorkerApi>;
+  worker: WorkerCalls<SyncWorkerApi>;
   space: string;
+}
+
+export interface SyncContext extends ReadContext {
+  worker: WorkerProcess<SyncWorkerApi>;
 }
 
 export interface SourceRead extends ImportResult {
@@ -35,7 +40,7 @@ export interface SourceRead extends ImportResult {
   progress?: LogProgress;
 }
 
-function firstOfTail({ store: { db }, space }: SyncContext, bookmark: Bookmark): EntryHead | undefined {
+function firstOfTail({ store: { db }, space }: ReadContext, bookmark: Bookmark): EntryHead | undefined {
   const session = findSession(db, spaceForReading(db, space), bookmark.sessionId);
   return session && entryVersions(db, session.key, bookmark.firstMessageId, 'message')[0];
 }
@@ -43,7 +48,7 @@ function firstOfTail({ store: { db }, space }: SyncContext, bookmark: Bookmark):
 /** How many of a file's sessions were stored, and how many left out because they were deleted. */
 type Seen = Record<'admitted' | 'deleted', number>;
 
-function observerFor({ store: { db, settings } }: SyncContext, seen: Seen, entries?: LogEntries): ImportObserver {
+function observerFor({ store: { db, settings } }: ReadContext, seen: Seen, entries?: LogEntries): ImportObserver {
   // Chat apps rewrite their files, so there a message that changed was edited, and keeps its versions.
   const logEntries = (source: Source): LogEntries | undefined => (formatOf(source)?.tail ? entries : undefined);
   return {
@@ -69,7 +74,7 @@ function observerFor({ store: { db, settings } }: SyncContext, seen: Seen, entri
   };
 }
 
-async function storeJob(context: SyncContext, job: LogJob, entries?: LogEntries): Promise<Omit<SourceRead, 'isTail'>> {
+async function storeJob(context: ReadContext, job: LogJob, entries?: LogEntries): Promise<Omit<SourceRead, 'isTail'>> {
   const { store, tables, worker, space } = context;
   const test = exclusionTest(store.settings.exclude);
   let excluded = 0;
@@ -82,7 +87,7 @@ async function storeJob(context: SyncContext, job: LogJob, entries?: LogEntries)
 }
 
 /** Imports a file that is written as a whole. */
-export async function readWholeFile(context: SyncContext, job: LogJob): Promise<SourceRead> {
+export async function readWholeFile(context: ReadContext, job: LogJob): Promise<SourceRead> {
   try {
     await context.worker.call('startFile', job);
     return { ...(await storeJob(context, job)), isTail: false };
@@ -92,7 +97,7 @@ export async function readWholeFile(context: SyncContext, job: LogJob): Promise<
 }
 
 /** Stores what a log has gained. Throws `TailReachesBack` if that takes a read without the bookmark. */
-export async function readLog(context: SyncContext, job: LogJob, file: SyncedFile): Promise<SourceRead> {
+export async function readLog(context: ReadContext, job: LogJob, file: SyncedFile): Promise<SourceRead> {
   const { store, worker, space } = context;
   const { db, index } = store;
   const first = job.previous?.bookmark && firstOfTail(context, job.previous.bookmark);

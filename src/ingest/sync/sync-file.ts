@@ -12,7 +12,7 @@ import type { FileStamp } from './file-stamp.ts';
 import { stampOf } from './file-stamp.ts';
 import { TailReachesBack } from './log-entries.ts';
 import type { LogProgress } from './log-read.ts';
-import { readLog, readWholeFile, type SourceRead, type SyncContext } from './read-source.ts';
+import { type ReadContext, readLog, readWholeFile, type SourceRead, type SyncContext } from './read-source.ts';
 import type { LogJob } from './sync-worker.ts';
 import { addSyncedFile, findSyncedFile, syncedFilesWithStamp, updateSyncedFile } from './synced-files.ts';
 import type { SyncedFile } from './tables.ts';
@@ -37,7 +37,7 @@ type Source = Pick<LogJob, 'path' | 'name' | 'notes' | 'storeSession' | 'modifie
 const DELETED = 'deleted';
 
 /** A log that stores nothing, because it is excluded or its session was deleted, is not read as it grows. */
-function isSkipped({ store }: SyncContext, { excludedBy }: SyncedFile): boolean {
+function isSkipped({ store }: ReadContext, { excludedBy }: SyncedFile): boolean {
   return excludedBy === DELETED || excludedBy === hashJson(store.settings.exclude);
 }
 
@@ -51,7 +51,7 @@ function hasGrown(before: string, after: string): boolean {
   return inode === newInode && Number(newSize) > Number(size);
 }
 
-async function read(context: SyncContext, source: Source, file: SyncedFile): Promise<SourceRead | undefined> {
+async function read(context: ReadContext, source: Source, file: SyncedFile): Promise<SourceRead | undefined> {
   const { timeZone, maskSecrets } = context.store.settings;
   const job = { ...source, timeZone, maskSecrets };
   if (!source.isLog) return readWholeFile(context, job);
@@ -81,7 +81,7 @@ async function syncSource(context: SyncContext, source: Source): Promise<SyncOut
     return problem;
   };
   try {
-    const result = await read(context, source, file);
+    const result = await context.worker.session((worker) => read({ ...context, worker }, source, file));
     if (!result) return unchanged;
     if (result.isDeleted && !result.isExcluded) {
       await save({ path: null, progress: null, excludedBy: DELETED });

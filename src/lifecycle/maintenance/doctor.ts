@@ -84,6 +84,9 @@ async function examineArchive({ db, folder }: MaintenanceDeps, dryRun: boolean):
   const worker = new WorkerProcess<CheckWorkerApi>({
     script: 'lifecycle/maintenance/check-worker.js',
     background: true,
+    repeatsCalls: true,
+    // It reads the whole archive in one step.
+    deadlineMs: () => 20 * 60_000,
   });
   try {
     const faults = await worker.call('check', folder.archive);

@@ -78,6 +78,8 @@ export class SearchIndex {
       script: 'recall/index/index-worker.js',
       setup: model.manifest,
       background: true,
+      // A batch is of bounded size. The other calls take time in proportion to their table.
+      deadlineMs: (method) => (['write', 'dryRun', 'shape'].includes(method) ? 3 : 20) * 60_000,
       // LanceDB otherwise warns on standard error of each table that it creates.
       env: { LANCEDB_LOG: process.env.LANCEDB_LOG ?? 'error', [STORE_VARIABLE]: JSON.stringify(store) },
     });
