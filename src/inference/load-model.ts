@@ -9,7 +9,13 @@ import {
 } from '@huggingface/transformers';
 import { messageOf, Problem } from '../support/problem.ts';
 import type { Manifest } from './manifest.ts';
-import { type DownloadProgress, ensureModelFiles, type ModelLocation } from './model-files.ts';
+import {
+  type DownloadProgress,
+  downloadMissingFiles,
+  ensureModelFiles,
+  type ModelLocation,
+  repairModelFiles,
+} from './model-files.ts';
 
 export interface LoadOptions<Kind extends Manifest = Manifest> extends ModelLocation<Kind> {
   threads: number;
@@ -43,27 +49,40 @@ export async function* batchesByLength(lengths: number[]): AsyncGenerator<number
   }
 }
 
-export async function openModel(
-  options: LoadOptions,
-): Promise<{ tokenizer: PreTrainedTokenizer; model: PreTrainedModel }> {
-  const { manifest, threads, onDownload } = options;
+interface OpenModel {
+  tokenizer: PreTrainedTokenizer;
+  model: PreTrainedModel;
+}
+
+async function openFiles(options: LoadOptions): Promise<OpenModel> {
+  const { root, onnx } = await ensureModelFiles(options, options.onDownload);
+  const tokenizer = await AutoTokenizer.from_pretrained(root, { local_files_only: true });
+  const model = await AutoModel.from_pretrained(root, {
+    local_files_only: true,
+    subfolder: dirname(onnx),
+    model_file_name: basename(onnx, '.onnx'),
+    // With fp32 the library takes the file name as it is, whatever the file's real precision.
+    dtype: 'fp32',
+    session_options: {
+      intraOpNumThreads: options.threads,
+      interOpNumThreads: 1,
+      // A thread that spins while it waits takes the core from queries, and from the thread that it waits for.
+      extra: { session: { intra_op: { allow_spinning: '0' } } },
+    },
+  });
+  return { tokenizer, model };
+}
+
+export async function openModel(options: LoadOptions): Promise<OpenModel> {
+  const { manifest, onDownload } = options;
   try {
-    const { root, onnx } = await ensureModelFiles(options, onDownload);
-    const tokenizer = await AutoTokenizer.from_pretrained(root, { local_files_only: true });
-    const model = await AutoModel.from_pretrained(root, {
-      local_files_only: true,
-      subfolder: dirname(onnx),
-      model_file_name: basename(onnx, '.onnx'),
-      // With fp32 the library takes the file name as it is, whatever the file's real precision.
-      dtype: 'fp32',
-      session_options: {
-        intraOpNumThreads: threads,
-        interOpNumThreads: 1,
-        // A thread that spins while it waits takes the core from queries, and from the thread that it waits for.
-        extra: { session: { intra_op: { allow_spinning: '0' } } },
-      },
+    await downloadMissingFiles(options, onDownload);
+    return await openFiles(options).catch(async (error) => {
+      await repairModelFiles(options, onDownload).catch((cause) => {
+        throw new Error(`${messageOf(error)}; repairing it failed: ${messageOf(cause)}`);
+      });
+      return openFiles(options);
     });
-    return { tokenizer, model };
   } catch (error) {
     throw new Problem(
       503,

@@ -4,12 +4,21 @@ import { z } from 'zod';
 import { packagePath } from '../support/package-path.ts';
 import { messageOf, Problem } from '../support/problem.ts';
 
+export const CHECKSUM = /^(?:[\da-f]{40}|[\da-f]{64})$/;
+
 const common = {
   hubId: z.string().regex(/^\w[\w.-]*\/\w[\w.-]*$/, 'Expected owner/name'),
   licence: z.string(),
   weights: z.string().regex(/^(\w[\w.-]*\/)*\w[\w.-]*\.(onnx|safetensors)$/, 'Expected an .onnx or .safetensors file'),
   maxTokens: z.int().positive(),
   multilingual: z.boolean().default(false),
+  /** A commit, tag or branch on the hub. */
+  revision: z
+    .string()
+    .regex(/^\w[\w.-]*$/, 'Expected a commit, tag or branch')
+    .optional(),
+  /** By file, as the hub names them: the SHA-256 of a large file, or the Git object id of a small one. */
+  checksums: z.record(z.string(), z.string().regex(CHECKSUM, 'Expected 40 or 64 hexadecimal digits')).optional(),
 };
 
 const manifestSchema = z.discriminatedUnion('task', [

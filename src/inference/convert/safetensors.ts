@@ -37,6 +37,7 @@ export function readSafetensors(file: Buffer, prefix: string): Checkpoint {
     if (entry?.dtype !== 'F32' && entry?.dtype !== 'F16') {
       throw new Error(`the checkpoint has no float32 or float16 tensor ${name}`);
     }
+    if (dataStart + entry.data_offsets[1] > file.length) throw new Error('the checkpoint is cut off');
     const [start, end] = entry.data_offsets.map((offset) => file.byteOffset + dataStart + offset);
     const bytes = file.buffer.slice(Number(start), end);
     return {
