@@ -46,6 +46,8 @@ export class SessionWriter {
   added = 0;
   /** The last message written that is part of the conversation. */
   lastLiveKey?: number;
+  /** The messages are read from the file that the session came from. */
+  isOwnFile = false;
   readonly #db: Database;
   readonly #mode: WriteMode;
   readonly #kept = new Set<number>();
@@ -78,6 +80,7 @@ export class SessionWriter {
         if (this.#versionsOf(message).length === 0) this.#unplaced.push(this.#timed(message));
         else this.#reconcile(message);
       }
+      if (this.#mode === 'merge' && this.#unplaced.length > 0) this.#skipOlder(messages.slice(-this.#unplaced.length));
       this.#placeNew();
       this.#saveTotals();
     });
@@ -101,14 +104,7 @@ export class SessionWriter {
 
   /** New messages go after the stored ones that are older than this. */
   continueAfter(time: number): void {
-    this.#cursor.key =
-      this.#db
-        .select({ key: entries.key })
-        .from(entries)
-        .where(and(eq(entries.sessionKey, this.session.key), isNotNull(entries.position), lt(entries.createdAt, time)))
-        .orderBy(desc(entries.position))
-        .limit(1)
-        .get()?.key ?? 0;
+    this.#cursor.key = this.#lastBefore(time)?.key ?? 0;
   }
 
   supersede(messages: Pick<EntryHead, 'key' | 'createdAt' | 'role'>[]): void {
@@ -140,6 +136,31 @@ export class SessionWriter {
     const { key, position } = this.#cursor;
     if (this.#mode === 'append') this.#cursor.position = lastPosition(this.#db, this.session.key);
     else this.#cursor.position = key === 0 ? 0 : (entryHead(this.#db, key)?.position ?? position);
+  }
+
+  /**
+   * For new messages that no stored one follows in their file. A file that was emptied and went on lacks the messages
+   * before them, so their time places them. If that does not tell, the session's own file continues the session.
+   */
+  #skipOlder(newMessages: EncodedMessage[]): void {
+    const time = newMessages.find(({ createdAt }) => createdAt !== undefined)?.createdAt;
+    const last = this.#lastBefore(Number.MAX_SAFE_INTEGER);
+    if (!last) return;
+    const sharesNothing = this.#cursor.key === 0;
+    const doesTimeTell = time !== undefined && time !== last.createdAt;
+    if (doesTimeTell ? time > last.createdAt : sharesNothing && this.isOwnFile) this.#cursor.key = last.key;
+    else if (doesTimeTell && sharesNothing) this.continueAfter(time);
+    this.#findCursor();
+  }
+
+  #lastBefore(time: number): Pick<EntryHead, 'key' | 'createdAt'> | undefined {
+    return this.#db
+      .select({ key: entries.key, createdAt: entries.createdAt })
+      .from(entries)
+      .where(and(eq(entries.sessionKey, this.session.key), isNotNull(entries.position), lt(entries.createdAt, time)))
+      .orderBy(desc(entries.position))
+      .limit(1)
+      .get();
   }
 
   #versionsOf(message: EncodedMessage): EntryHead[] {

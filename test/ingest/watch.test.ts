@@ -89,6 +89,30 @@ test('loses nothing when a log is renamed, truncated, rewritten or deleted', asy
   expect(await said('moved')).toEqual(['one', 'two', 'three', 'four']);
 });
 
+test.each([
+  ['with times', (day) => ({ timestamp: `2026-01-0${day}T10:00:00Z` })],
+  ['with one time for all', () => ({ timestamp: '2026-01-01T10:00:00Z' })],
+  ['without times', () => ({})],
+])('a log %s that is emptied and goes on continues its session', async (name, timeOf) => {
+  const id = `emptied${name.length}`;
+  const lines = [1, 2, 3, 4, 5].map((day) => jsonl({ ...JSON.parse(turn(id, `day ${day}`)), ...timeOf(day) }));
+  const path = log(id, lines[0] + lines[1]);
+  await eventually(() => said(id)).toHaveLength(2);
+  writeFileSync(path, '');
+  appendFileSync(path, lines[2] + lines[3]);
+  await eventually(() => said(id)).toHaveLength(4);
+  appendFileSync(path, lines[4]);
+  await eventually(() => said(id)).toEqual(['day 1', 'day 2', 'day 3', 'day 4', 'day 5']);
+});
+
+test('the parts of a log are put in order, whichever is imported first', async () => {
+  const [first, second, third] = [1, 2, 3].map((day) =>
+    jsonl({ ...JSON.parse(turn('parts', `day ${day}`)), timestamp: `2026-01-0${day}T10:00:00Z` }),
+  );
+  for (const part of [third, first, second]) await service.call('POST', 'me/imports?name=part.jsonl', part);
+  expect(await said('parts')).toEqual(['day 1', 'day 2', 'day 3']);
+});
+
 test("follows a note through an editor's saves and a rename", async () => {
   const path = save('.claude/projects/-work-app/memory/style.md', '# Style\n\nUse tabs.');
   const notes = async () => Promise.all((await sessions('?source=notes')).map(({ id }) => said(id)));

@@ -287,6 +287,7 @@ export class ImportWriter {
     // Only the file that a session came from can say that a message is gone. Any other may be an older copy.
     const mode = (open.misread || (session.rewritten && isSameFile)) && !open.isProxied ? 'replace' : 'merge';
     open.writer = new SessionWriter(this.#db, row, mode, time);
+    open.writer.isOwnFile = isSameFile && origin !== '';
     open.rewinds = new LogRewinds(this.#db, open.writer, session.rewind);
     return open.writer;
   }
