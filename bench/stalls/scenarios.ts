@@ -83,6 +83,22 @@ export const scenarios: Record<string, Scenario> = {
       await measure('Import of 20,000', request('POST', '/imports?name=long.jsonl', Buffer.from(lines.join('\n'))));
     },
   },
+  erasure: {
+    async run({ request, measure }) {
+      const short = { messages: conversation(20, 9) };
+      for (const id of ['a', 'b']) await request('PUT', `/sessions/${id}?wait=true`, short, 'small')();
+      await request('PUT', '/sessions/short', short)();
+      for (const seed of [1, 2, 3, 4, 5])
+        await request('PUT', `/sessions/${seed}`, { messages: conversation(LONG, seed) })();
+      await measure(
+        'Erasing a short session beside a space of 100,000',
+        request('DELETE', '/sessions/a?wait=true', undefined, 'small'),
+      );
+      await measure('Erasing one in that space', request('DELETE', '/sessions/short?wait=true'));
+      await measure('Erasing a session of 20,000', request('DELETE', '/sessions/1?wait=true'));
+      await measure('Erasing the space', request('POST', '/deletions?wait=true', { everything: true }));
+    },
+  },
   'first-use': {
     async run({ request, measure }) {
       const turn = { format: 'openai', messages: conversation(1) };

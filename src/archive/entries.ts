@@ -156,3 +156,17 @@ export function setSuperseded(
   else db.update(entries).set({ supersededAt: null }).where(eq(entries.key, entry.key)).run();
   enqueueEntry(db, session.spaceKey, entry, 'changed');
 }
+
+const keysOfSession = prepared((db) =>
+  db
+    .select({ key: entries.key })
+    .from(entries)
+    .where(eq(entries.sessionKey, sql.placeholder('sessionKey')))
+    .orderBy(entries.position, entries.key)
+    .prepare(),
+);
+
+/** In order. It reads only an index, so it is quick even for a long session. */
+export function entryKeysOf(db: Database, sessionKey: number): number[] {
+  return keysOfSession(db).values({ sessionKey }).flat() as number[];
+}

@@ -241,6 +241,8 @@ export const deletions = sqliteTable(
     createdAt: integer('created_at').notNull(),
     /** JSON: how many things of each kind went. */
     counts: text('counts').notNull(),
+    /** For one that came in the export of another space: that space's name, which is part of its tombstones' hashes. */
+    madeIn: text('made_in'),
   },
   (table) => [index('deletions_space').on(table.spaceHash)],
 );

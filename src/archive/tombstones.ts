@@ -1,6 +1,7 @@
-import { eq, or, sql } from 'drizzle-orm';
+import { and, eq, getTableColumns, isNotNull, or, sql } from 'drizzle-orm';
 import { maskForHashing, maskText } from '../masking/mask-text.ts';
 import { hashJson, hashText } from '../support/hash.ts';
+import { chunksOf, type Steps } from '../support/time-slices.ts';
 import { type Database, prepared } from './database.ts';
 import { type EntryHead, entryVersions, isLive } from './entries.ts';
 import {
@@ -11,7 +12,7 @@ import {
   storedMarks,
   UNNAMED_AGENTS,
 } from './message-marks.ts';
-import { type SessionRow, tombstones } from './tables.ts';
+import { deletions, type SessionRow, tombstones } from './tables.ts';
 
 interface Marks {
   ids: string[];
@@ -51,7 +52,9 @@ export interface Forgotten {
   hasSentMark?(mark: string): boolean;
 }
 
-type Tombstone = typeof tombstones.$inferSelect;
+export type Tombstone = typeof tombstones.$inferSelect;
+
+const MESSAGES_A_STEP = 200;
 
 const markOf = (text: string): string => hashText(text).slice(0, 16);
 
@@ -65,8 +68,13 @@ export function chatFamily(sessionId: string): string | undefined {
   return /^(chat-[\da-f]{8}-)[\da-f]{8}$/.exec(sessionId)?.[1];
 }
 
-export function addTombstone(db: Database, deletionKey: number, space: string, loss: Loss): void {
-  const { session, isWhole, hidesTitle, pinTexts, messages, summaryTexts } = loss;
+/** The rows that record a loss, without their deletion. It only reads, in steps, since a session may be long. */
+export function* tombstonesOf(
+  db: Database,
+  space: string,
+  loss: Loss,
+): Steps<Omit<Tombstone, 'key' | 'deletionKey'>[]> {
+  const { session, isWhole, hidesTitle, pinTexts, summaryTexts } = loss;
   const clue = chatFamily(session.id) ?? session.origin;
   const isUnnamed = UNNAMED_AGENTS.includes(session.source);
   // The id of a session that is gone is enough to keep it out, if its requests name it.
@@ -74,40 +82,77 @@ export function addTombstone(db: Database, deletionKey: number, space: string, l
   const marksAmong = (heads: EntryHead[]): string[] =>
     needsMarks ? storedMarks(db, session.source, heads).flat() : [];
   const isSent = ({ id }: EntryHead): boolean => id.endsWith(SENT_SUFFIX);
-  const marks: Marks = {
-    logged: marksAmong(messages.filter((head) => !isSent(head))),
-    sent: marksAmong(messages.filter(isSent)),
-    ids: messages.map(({ id }) => markOf(id)),
-    said: messages.filter(isLive).map(({ hash }) => markOf(hash)),
+  const marks: Required<Marks> = {
+    ...{ logged: [], sent: [], ids: [], said: [] },
     summaries: summaryTexts.map(markOf),
     quotes: (hidesTitle && session.title ? [session.title, ...pinTexts] : pinTexts).map(markOf),
   };
+  let opening: string | undefined;
+  const inOrder = loss.messages.toSorted((a, b) => Number(a.position) - Number(b.position));
+  for (const messages of chunksOf(inOrder, MESSAGES_A_STEP)) {
+    marks.logged.push(...marksAmong(messages.filter((head) => !isSent(head))));
+    marks.sent.push(...marksAmong(messages.filter(isSent)));
+    marks.ids.push(...messages.map(({ id }) => markOf(id)));
+    marks.said.push(...messages.filter(isLive).map(({ hash }) => markOf(hash)));
+    if (isWhole && isUnnamed) opening ??= marksAmong(messages).find(isPromptMark);
+    yield;
+  }
   // A session that a better reader took over may keep the id that a general one gave it.
   const isDerived = new RegExp(`^(?:${session.source}|messages|markdown)-[\\da-f]{12}$`).test(session.id);
-  const inOrder = isWhole && isUnnamed ? messages.toSorted((a, b) => Number(a.position) - Number(b.position)) : [];
-  const opening = marksAmong(inOrder).find(isPromptMark);
-  for (const each of new Set([clue, opening ? provisionalPrefix(opening) : clue])) {
-    db.insert(tombstones)
-      .values({
-        ...{ deletionKey, isWhole, hidesTitle, marks: JSON.stringify(marks) },
-        sessionHash: hashJson([space, session.id]),
-        clueHash: each && hashJson([space, each]),
-        derivedId: isDerived ? session.id : null,
-      })
-      .run();
-  }
+  return [...new Set([clue, opening ? provisionalPrefix(opening) : clue])].map((each) => ({
+    ...{ isWhole, hidesTitle, marks: JSON.stringify(marks) },
+    sessionHash: hashJson([space, session.id]),
+    clueHash: each && hashJson([space, each]),
+    derivedId: isDerived ? session.id : null,
+  }));
 }
 
-const statement = prepared((db) =>
-  db
-    .select()
-    .from(tombstones)
-    .where(or(eq(tombstones.sessionHash, sql.placeholder('id')), eq(tombstones.clueHash, sql.placeholder('clue'))))
+export function addTombstones(db: Database, deletionKey: number, rows: Omit<Tombstone, 'key' | 'deletionKey'>[]): void {
+  for (const row of rows)
+    db.insert(tombstones)
+      .values({ ...row, deletionKey })
+      .run();
+}
+
+const isInSpace = eq(deletions.spaceHash, sql.placeholder('space'));
+const statements = prepared((db) => ({
+  otherNames: db
+    .selectDistinct({ name: deletions.madeIn })
+    .from(deletions)
+    .where(and(isInSpace, isNotNull(deletions.madeIn)))
     .prepare(),
-);
+  find: db
+    .select(getTableColumns(tombstones))
+    .from(tombstones)
+    .crossJoin(deletions)
+    .where(
+      and(
+        or(eq(tombstones.sessionHash, sql.placeholder('id')), eq(tombstones.clueHash, sql.placeholder('clue'))),
+        eq(deletions.key, tombstones.deletionKey),
+        isInSpace,
+      ),
+    )
+    .prepare(),
+}));
+
+/** A hash includes the name of the space in which the deletion was made, which an export may have left behind. */
+function namesOf(db: Database, space: string): string[] {
+  const others = statements(db).otherNames.all({ space: hashText(space) });
+  return [space, ...others.map(({ name }) => String(name))];
+}
+
+function lookUp(db: Database, space: string, id: string[] | undefined, clue?: string): Tombstone[] {
+  return namesOf(db, space).flatMap((name) =>
+    statements(db).find.all({
+      space: hashText(space),
+      id: id ? hashJson([name, ...id]) : null,
+      clue: clue ? hashJson([name, clue]) : null,
+    }),
+  );
+}
 
 export function findTombstones(db: Database, space: string, { id, clue }: { id?: string; clue?: string }): Tombstone[] {
-  return statement(db).all({ id: id ? hashJson([space, id]) : null, clue: clue ? hashJson([space, clue]) : null });
+  return lookUp(db, space, id ? [id] : undefined, clue);
 }
 
 /** Undefined when nothing was deleted, which is the usual case. */
@@ -154,17 +199,19 @@ export function addItemsTombstone(db: Database, deletionKey: number, space: stri
 
 /** The returned function tells whether a deletion took an item. */
 export function forgottenItems(db: Database, space: string): (item: Item) => boolean {
-  const forgotten = forgottenBy(statement(db).all({ id: hashJson([space]), clue: null }));
+  const forgotten = forgottenBy(lookUp(db, space, []));
   return (item) => forgotten?.hasMessage(JSON.stringify(item)) ?? false;
 }
 
 /** For a session whose id follows its file's name. */
 export function moveTombstones(db: Database, space: string, from: string, to: string): void {
-  const isOfSession = eq(tombstones.sessionHash, hashJson([space, from]));
-  db.update(tombstones)
-    .set({ sessionHash: hashJson([space, to]) })
-    .where(isOfSession)
-    .run();
+  for (const { key, sessionHash } of findTombstones(db, space, { id: from })) {
+    const name = namesOf(db, space).find((each) => hashJson([each, from]) === sessionHash);
+    db.update(tombstones)
+      .set({ sessionHash: hashJson([name, to]) })
+      .where(eq(tombstones.key, key))
+      .run();
+  }
 }
 
 /** Whether a message was deleted, and has not been stored again on purpose since. */

@@ -13,6 +13,7 @@ import {
   summaryCorrections,
   tombstones,
 } from '../archive/tables.ts';
+import { deletionRecord } from './export/deletion-records.ts';
 import type { ExportPolicy } from './export/records.ts';
 import type { ForgetPolicy } from './forget/plan.ts';
 import { erasures } from './forget/tables.ts';
@@ -45,8 +46,8 @@ export const coreTables: TableDeclaration[] = [
   { table: indexVersions, forget: 'with-space', mask: 'never', export: 'derived', replicate: true },
   // The index removes a row when it drops that LanceDB table.
   { table: indexTables, forget: 'core', mask: 'never', export: 'derived', replicate: true },
-  { table: deletions, forget: 'never', mask: 'never', export: 'never', replicate: false },
-  { table: tombstones, forget: 'never', mask: 'never', export: 'never', replicate: false },
+  { table: deletions, forget: 'never', mask: 'never', export: [deletionRecord], replicate: false },
+  { table: tombstones, forget: 'never', mask: 'never', export: 'with-parent', replicate: false },
   { table: erasures, forget: 'never', export: 'never', replicate: false },
   { table: replicaRows, forget: 'never', mask: 'never', export: 'never', replicate: false },
   { table: replicaState, forget: 'never', mask: 'never', export: 'never', replicate: false },

@@ -27,10 +27,12 @@ let nextId = 0;
 
 async function callService(callback: Omit<Callback, 'id'>): Promise<unknown> {
   const id = nextId++;
+  const waiting = setInterval(() => sendEvent('waiting'), 30_000);
   const outcome = await new Promise<Outcome>((resolve) => {
     unanswered.set(id, resolve);
     sendEvent({ ...callback, id });
   });
+  clearInterval(waiting);
   unanswered.delete(id);
   if ('error' in outcome) throw new Error(outcome.error);
   return outcome.result;

@@ -1,6 +1,6 @@
 import type { Database } from '../archive/database.ts';
 import { messageOf } from '../support/problem.ts';
-import { WorkerProcess } from '../support/worker-process.ts';
+import { repeatIfLost, WorkerProcess } from '../support/worker-process.ts';
 
 /**
  * A computation that cannot pause, and may read the archive. `service/job-worker.ts` lists them all.
@@ -23,6 +23,9 @@ export interface Callback {
   args: unknown[];
 }
 
+/** `waiting`: a callback is slow, as a remote model may be. That has its own deadline, and the worker is not stuck. */
+export type JobEvent = Callback | 'waiting';
+
 export type Outcome = { result: unknown } | { error: string };
 
 export type JobWorkerApi = {
@@ -32,24 +35,27 @@ export type JobWorkerApi = {
 
 /** With more than one, a brief need not wait for another session's long compaction. */
 const WORKERS = 2;
+const DEADLINE_MS = 5 * 60_000;
 
 /** Runs large jobs in worker processes, where no request waits for them. A worker starts when it is needed. */
 export class Jobs {
   readonly #db: Database;
-  readonly #workers: { process: WorkerProcess<JobWorkerApi, Callback>; jobs: number }[];
+  readonly #workers: { process: WorkerProcess<JobWorkerApi, JobEvent>; jobs: number }[];
   readonly #running = new Map<number, unknown[]>();
   #nextId = 0;
 
   constructor(db: Database) {
     this.#db = db;
     this.#workers = Array.from({ length: WORKERS }, () => {
-      const process: WorkerProcess<JobWorkerApi, Callback> = new WorkerProcess({
+      const process: WorkerProcess<JobWorkerApi, JobEvent> = new WorkerProcess({
         script: 'service/job-worker.js',
         setup: db.$client.name,
         background: true,
-        // If the worker has ended, its job fails by itself.
-        onEvent: async (callback) =>
-          process.call('answer', callback.id, await this.#callBack(callback)).catch(() => {}),
+        deadlineMs: () => DEADLINE_MS,
+        onEvent: async (event) => {
+          // If the worker has ended, its job fails by itself.
+          if (event !== 'waiting') await process.call('answer', event.id, await this.#callBack(event)).catch(() => {});
+        },
       });
       return { process, jobs: 0 };
     });
@@ -68,8 +74,10 @@ export class Jobs {
     const args = given.map((arg, place) => (callbacks.includes(place) ? undefined : arg));
     this.#running.set(id, given);
     worker.jobs++;
+    const call = (): Promise<unknown> => worker.process.call('run', { id, name: job.name, args, callbacks });
     try {
-      return (await worker.process.call('run', { id, name: job.name, args, callbacks })) as Awaited<Result>;
+      // A callback may be a call that is billed.
+      return (await (callbacks.length > 0 ? call() : repeatIfLost(call))) as Awaited<Result>;
     } finally {
       worker.jobs--;
       this.#running.delete(id);

@@ -51,3 +51,7 @@ export function atOnce<Result>(steps: Steps<Result>): Result {
   while (!step.done) step = steps.next();
   return step.value;
 }
+
+export function* chunksOf<Item>(items: Item[], size: number): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}

@@ -13,6 +13,7 @@ import { planDeletion } from '../../src/lifecycle/forget/plan-deletion.ts';
 import { runDeletion } from '../../src/lifecycle/forget/run-deletion.ts';
 import { sourcesOf } from '../../src/lifecycle/replica/sources.ts';
 import { declaredTables } from '../../src/service/declared-tables.ts';
+import { atOnce } from '../../src/support/time-slices.ts';
 
 const { $client: migrated } = openDatabase(':memory:');
 
@@ -33,8 +34,8 @@ test('a table that is forgotten by cascade has a foreign key that cascades', () 
 test('each kind of exported line has its own name, and is written in one place', () => {
   const types = recordTypesOf(declaredTables);
   expect(new Set(types.map(({ schema }) => schema.shape.type.value)).size).toBe(types.length);
-  for (const { ofSpace, ofSession, ofSelection } of types) {
-    expect([ofSpace, ofSession, ofSelection].filter(Boolean)).toHaveLength(1);
+  for (const { ofSpace, ofSession, ofSelection, atEnd } of types) {
+    expect([ofSpace, ofSession, ofSelection, atEnd].filter(Boolean)).toHaveLength(1);
   }
 });
 
@@ -75,7 +76,11 @@ function withDerivedTables() {
 test('deleting a message deletes what is derived from it and from its session, and nothing else', () => {
   const { db, tables, spaceKey, sessions, column } = withDerivedTables();
   const deps = { db, tables, onDeleted() {} };
-  runDeletion(deps, 'space', planDeletion(deps, spaceKey, { sessionKey: sessions[0].key, messageId: 'one' }).plan);
+  runDeletion(
+    deps,
+    'space',
+    atOnce(planDeletion(deps, spaceKey, { sessionKey: sessions[0].key, messageId: 'one' })).plan,
+  );
   expect(column('per_session')).toEqual([sessions[1].key]);
   expect(column('per_entry')).toHaveLength(3);
 });

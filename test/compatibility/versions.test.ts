@@ -91,7 +91,11 @@ describe.each(readdirSync(versions))('version %s', (version) => {
       const exported = await fetch(`${opened.url}/v1/spaces/default/export`, {
         headers: apiKey ? { authorization: `Bearer ${apiKey}` } : {},
       });
-      expect(await exported.text()).toBe(readFileSync(join(root, 'export.jsonl'), 'utf8'));
+      // Later versions may add kinds of line.
+      const frozenLines = readFileSync(join(root, 'export.jsonl'), 'utf8').trimEnd().split('\n');
+      const kinds = new Set(frozenLines.map((line) => JSON.parse(line).type));
+      const lines = (await exported.text()).trimEnd().split('\n');
+      expect(lines.filter((line) => kinds.has(JSON.parse(line).type))).toEqual(frozenLines);
       await expectWhole(client);
       await expectAuditRedone(client);
     } finally {

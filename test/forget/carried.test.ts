@@ -55,7 +55,7 @@ test('a fact goes from its summaries after an export and import too', async () =
   await send(chat(20, 100));
   const copy = spaceFor('arrived').client;
   await copy.importFile(await exported(), { name: 'memory.jsonl' });
-  await client.forget({ everything: true });
+  await client.forget({ everything: true }, wait);
   await copy.deleteFact(fact.id, wait);
   expect(left()).toEqual([]);
 });

@@ -19,7 +19,10 @@ test('an import and a sync outlast back-pressure that is longer than a worker ma
     paused.add(spaceKey);
     await sleep(23_000);
   });
-  const log = Array.from({ length: 1500 }, (_, n) => `${JSON.stringify(user(`Entry ${n}. ${'Calm sea. '.repeat(30)}`))}\n`);
+  const log = Array.from(
+    { length: 1500 },
+    (_, n) => `${JSON.stringify(user(`Entry ${n}. ${'Calm sea. '.repeat(30)}`))}\n`,
+  );
   const path = join(scratchFolder(), 'log.jsonl');
   appendFileSync(path, log.join(''));
   const upload = await app.importer.receive(Readable.from([Buffer.from(log.join(''))]));

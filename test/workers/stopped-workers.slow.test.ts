@@ -45,8 +45,13 @@ async function serving({ expect, onTestFinished }, variables = {}, prepare = (_p
 describe.skipIf(process.platform === 'win32').concurrent('a stopped worker', { timeout: 300_000 }, () => {
   test('of a query model costs recall a warning, until it is replaced', async (t) => {
     const { person, client, stop, expectWarning } = await serving(t);
-    await client.putSession('a', {
-      messages: [user('The ferry leaves at nine.'), user('A ferry is late.')] }, { wait: true });
+    await client.putSession(
+      'a',
+      {
+        messages: [user('The ferry leaves at nine.'), user('A ferry is late.')],
+      },
+      { wait: true },
+    );
     const ask = () => client.recall({ query: 'ferry', mode: 'best' });
     await t.expect.poll(async () => (await ask()).warnings, soon).toBeUndefined();
     await stop('query-worker.*"embedding"');

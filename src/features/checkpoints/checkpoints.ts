@@ -4,7 +4,7 @@ import { lastMessages } from '../../archive/messages.ts';
 import { sessionsByKey } from '../../archive/sessions.ts';
 import { spaceForReading } from '../../archive/spaces.ts';
 import { decodeCursor, pageByKey } from '../../http/cursor.ts';
-import { requestErasure, rewriteArchive } from '../../lifecycle/forget/erasures.ts';
+import { requestErasure } from '../../lifecycle/forget/erasures.ts';
 import type { ForgetDeps } from '../../lifecycle/forget/run-deletion.ts';
 import { masked, requireSession, type Store, spaceForWriting } from '../../store/store.ts';
 import { isoTime } from '../../store/times.ts';
@@ -103,13 +103,13 @@ export function getCheckpointHistory(
   return page(store, address.space, { name: requireCheckpoint(store, address).name }, query);
 }
 
-export function removeCheckpoint(deps: ForgetDeps, address: CheckpointAddress, erase: boolean): void {
+export async function removeCheckpoint(deps: ForgetDeps, address: CheckpointAddress, erase: boolean): Promise<void> {
   const { spaceKey } = requireCheckpoint(deps, address);
   transaction(deps.db, () => {
     deleteCheckpoints(deps.db, spaceKey, address.name);
     requestErasure(deps.db, spaceKey);
   });
-  // Checkpoints are not indexed, so the archive is all that a caller needs to wait for.
-  if (erase) rewriteArchive(deps.db);
   deps.eraser.schedule();
+  // Checkpoints are not indexed, so the archive is all that a caller needs to wait for.
+  if (erase) await deps.eraser.scrubArchive();
 }

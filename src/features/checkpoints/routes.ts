@@ -82,8 +82,8 @@ export function addCheckpointRoutes(router: OpenAPIHono, deps: ForgetDeps): void
   router.openapi(save, async (c) => c.json(await saveCheckpoint(deps, c.req.valid('param'), c.req.valid('json')), 200));
   router.openapi(read, (c) => c.json(presentCheckpoint(deps, requireCheckpoint(deps, c.req.valid('param'))), 200));
   router.openapi(history, (c) => c.json(getCheckpointHistory(deps, c.req.valid('param'), c.req.valid('query')), 200));
-  router.openapi(remove, (c) => {
-    removeCheckpoint(deps, c.req.valid('param'), c.req.valid('query').wait ?? false);
+  router.openapi(remove, async (c) => {
+    await removeCheckpoint(deps, c.req.valid('param'), c.req.valid('query').wait ?? false);
     return c.body(null, 204);
   });
 }

@@ -47,7 +47,9 @@ function* spaceRecords(
     yield* sessionRecords(db, session);
     for (const type of types) yield* type.ofSession?.(db, session) ?? [];
   }
-  for (const type of types) yield* type.ofSelection?.({ db, spaceKey, sessionKeys, includes }) ?? [];
+  const selection = { db, spaceKey, sessionKeys, sessionId, includes };
+  for (const type of types) yield* type.ofSelection?.(selection) ?? [];
+  for (const type of types) yield* type.atEnd?.(selection) ?? [];
   yield { type: 'end' };
 }
 

@@ -102,6 +102,8 @@ export interface Selection {
   db: Database;
   spaceKey: number;
   sessionKeys: Set<number>;
+  /** Set when one session is exported. */
+  sessionId?: string;
   /** Whether a row that belongs to this project, or to one of these sessions, is part of it. */
   includes(project: string | null, sessionKeys: (number | null)[]): boolean;
 }
@@ -113,7 +115,7 @@ export interface ImportTarget {
   sessionKey(id: string): number;
 }
 
-/** A kind of line that a feature adds to exports. It has one of the three `of…` functions, which places its lines. */
+/** A kind of line that a feature adds to exports. It has one of the four functions that give lines, which places them. */
 export interface RecordType<Line extends ExportRecord = ExportRecord> {
   /** An object with a literal `type`. */
   schema: z.ZodObject;
@@ -123,6 +125,8 @@ export interface RecordType<Line extends ExportRecord = ExportRecord> {
   ofSession?(db: Database, session: SessionRow): Iterable<Line>;
   /** After all sessions. */
   ofSelection?(selection: Selection): Iterable<Line>;
+  /** After all other lines, for those that change how later lines are imported. */
+  atEnd?(selection: Selection): Iterable<Line>;
   /** Stores a line, and keeps what the space already has. A `Problem` with status 422 skips the line with a warning. */
   import(record: Line, target: ImportTarget): void;
   /** The sessions that a line was made from, besides its `sessionId`. */

@@ -1,20 +1,35 @@
 import { and, desc, eq, lt } from 'drizzle-orm';
 import type { Database } from '../../archive/database.ts';
 import { transaction } from '../../archive/database.ts';
+import { entryHead } from '../../archive/entries.ts';
+import { entryContent } from '../../archive/ranking-reads.ts';
 import { type DeletionKind, type DeletionRow, deletions } from '../../archive/tables.ts';
+import { addItemsTombstone, tombstonesOf } from '../../archive/tombstones.ts';
 import { decodeCursor, pageByKey } from '../../http/cursor.ts';
 import type { Store } from '../../store/store.ts';
 import { isoTime } from '../../store/times.ts';
 import { hashText } from '../../support/hash.ts';
 import { Problem } from '../../support/problem.ts';
 import { pendingErasures } from './erasures.ts';
-import { rulesOf } from './plan.ts';
+import { messagesOf, type Plan, rulesOf, type SessionPlan } from './plan.ts';
 import type { ForgetDeps } from './run-deletion.ts';
 import type { DeletionList, DeletionListQuery } from './schemas.ts';
 
 export function addDeletion(db: Database, space: string, kind: DeletionKind, counts: object): DeletionRow {
   const row = { spaceHash: hashText(space), kind, createdAt: Date.now(), counts: JSON.stringify(counts) };
   return db.insert(deletions).values(row).returning().get();
+}
+
+export function tombstonesOfPart(db: Database, space: string, part: SessionPlan): ReturnType<typeof tombstonesOf> {
+  const summaries = [...part.entries.values()].filter(({ key, kind }) => kind === 'summary' && entryHead(db, key));
+  const summaryTexts = summaries.map(({ key }): string => JSON.parse(entryContent(db, key)));
+  return tombstonesOf(db, space, { ...part, messages: messagesOf(part), summaryTexts });
+}
+
+/** Notes the facts and checkpoints that a plan takes. */
+export function recordItems(plan: Plan, deletionKey: number, space: string): void {
+  const items = rulesOf(plan.tables).flatMap((rules) => rules.tombstones?.(plan) ?? []);
+  addItemsTombstone(plan.db, deletionKey, space, items);
 }
 
 /** Newest first. */

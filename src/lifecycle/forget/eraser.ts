@@ -44,6 +44,11 @@ export class Eraser {
     });
   }
 
+  /** Resolves when all that was deleted is out of SQLite's files. It leaves the index for later. */
+  scrubArchive(): Promise<void> {
+    return this.#scrub(lastErasure(this.#store.db)?.key ?? 0);
+  }
+
   /** SQLite's files are not scrubbed while `work` runs. */
   holdDuring<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.#inTurn(ARCHIVE, work);

@@ -1,24 +1,29 @@
-import { transaction } from '../../archive/database.ts';
+import { prepared, transaction } from '../../archive/database.ts';
 import type { EntryHead } from '../../archive/entries.ts';
 import { entryVersions } from '../../archive/entries.ts';
 import { liesIn, projectTest, storedProjects } from '../../archive/in-project.ts';
-import { entryContent } from '../../archive/ranking-reads.ts';
 import { Repositories } from '../../archive/repositories.ts';
 import { sessionsByKey } from '../../archive/sessions.ts';
 import { findSpace } from '../../archive/spaces.ts';
 import { type DeletionKind, sessions } from '../../archive/tables.ts';
-import { addItemsTombstone, addTombstone } from '../../archive/tombstones.ts';
+import { addTombstones } from '../../archive/tombstones.ts';
 import { requireSession, type Store } from '../../store/store.ts';
 import { readTimeRange } from '../../store/times.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { Problem } from '../../support/problem.ts';
-import { addDeletion } from './deletions.ts';
-import { type ForgetRules, isMessage, messagesOf, type Plan, rulesOf, type SessionPlan, type Target } from './plan.ts';
+import { takeTurns } from '../../support/take-turns.ts';
+import { atOnce, inSlices } from '../../support/time-slices.ts';
+import { addDeletion, recordItems, tombstonesOfPart } from './deletions.ts';
+import { conversationsOf, type ForgetRules, isMessage, messagesOf, type Plan, type Target } from './plan.ts';
 import { planDeletion } from './plan-deletion.ts';
 import { deleteSpace, type ForgetDeps, runDeletion } from './run-deletion.ts';
 import type { ForgetInput, ForgetResult } from './schemas.ts';
+import { ENTRIES_AT_ONCE, trimSessions } from './trim-sessions.ts';
 
 const MOST_LISTED = 1000;
+
+/** A space's deletions take turns, since each may take many transactions. */
+const turns = prepared(takeTurns);
 
 const isSummary = ({ kind }: EntryHead): boolean => kind === 'summary';
 
@@ -59,10 +64,6 @@ function countRows({ tables, rows }: Plan, name: ForgetRules['countAs']): number
   return [...rows].find(([table]) => table === counted?.table)?.[1].size ?? 0;
 }
 
-function conversationsOf(plan: Plan): SessionPlan[] {
-  return [...plan.sessions.values()].filter(({ session }) => !session.holdsFacts);
-}
-
 function otherFoldersOf({ db, spaceKey, target }: Plan): string[] | undefined {
   const project = target?.project;
   if (!project || target.wholeRepository) return undefined;
@@ -100,6 +101,41 @@ function describe(plan: Plan, copies: EntryHead[]): Omit<ForgetResult, 'id' | 'k
   };
 }
 
+/** Plans without holding up other requests. A large plan is then deleted in steps, and the rest in one transaction. */
+async function deleteTarget(
+  deps: ForgetDeps,
+  space: string,
+  input: ForgetInput,
+): Promise<{ spaceKey: number; result: ForgetResult }> {
+  const { db } = deps;
+  const kind = kindOf(input);
+  const target = readTarget(deps, space, input);
+  const spaceKey = findSpace(db, space);
+  if (!spaceKey) throw new Problem(404, `There is no space "${space}".`);
+  const preview = await inSlices(planDeletion(deps, spaceKey, target));
+  const { copies } = preview;
+  let result: ForgetResult = { id: null, kind, ...describe(preview.plan, copies) };
+  if (input.dryRun) return { spaceKey, result };
+  if (result.counts.messages > ENTRIES_AT_ONCE) {
+    result.id = addDeletion(db, space, kind, result.counts).key;
+    await inSlices(trimSessions(deps, space, preview.plan, result.id), (slice) => transaction(db, slice));
+  }
+  // Other requests have had their turn since the preview.
+  const { plan } = atOnce(planDeletion(deps, spaceKey, target, copies));
+  if (result.id === null) result = { ...result, ...describe(plan, copies) };
+  if (kind === 'space' || plan.sessions.size > 0 || [...plan.rows.values()].some((keys) => keys.size > 0)) {
+    transaction(db, () => {
+      result.id ??= addDeletion(db, space, kind, result.counts).key;
+      for (const part of conversationsOf(plan)) addTombstones(db, result.id, atOnce(tombstonesOfPart(db, space, part)));
+      recordItems(plan, result.id, space);
+      runDeletion(deps, space, plan);
+      if (kind === 'space') deleteSpace(deps, spaceKey, space);
+    });
+  }
+  if (result.id !== null && kind !== 'space') deps.index.wake(spaceKey);
+  return { spaceKey, result };
+}
+
 /** Deletes from the archive and recall at once, and from disk soon after. With `wait`, it waits for the disk. */
 export async function forget(
   deps: ForgetDeps,
@@ -107,33 +143,7 @@ export async function forget(
   input: ForgetInput,
   wait: boolean,
 ): Promise<ForgetResult> {
-  const { db } = deps;
-  const kind = kindOf(input);
-  const target = readTarget(deps, space, input);
-  const spaceKey = findSpace(db, space);
-  if (!spaceKey) throw new Problem(404, `There is no space "${space}".`);
-  const { plan, copies } = planDeletion(deps, spaceKey, target);
-  const result: ForgetResult = { id: null, kind, ...describe(plan, copies) };
-  if (input.dryRun) return result;
-  if (kind === 'space' || plan.sessions.size > 0 || [...plan.rows.values()].some((keys) => keys.size > 0)) {
-    transaction(db, () => {
-      result.id = addDeletion(db, space, kind, result.counts).key;
-      for (const part of conversationsOf(plan)) {
-        const summaries = [...part.entries.values()].filter(isSummary);
-        const summaryTexts = summaries.map(({ key }): string => JSON.parse(entryContent(db, key)));
-        addTombstone(db, result.id, space, { ...part, messages: messagesOf(part), summaryTexts });
-      }
-      addItemsTombstone(
-        db,
-        result.id,
-        space,
-        rulesOf(plan.tables).flatMap((rules) => rules.tombstones?.(plan) ?? []),
-      );
-      runDeletion(deps, space, plan);
-      if (kind === 'space') deleteSpace(deps, spaceKey, space);
-    });
-    if (kind !== 'space') deps.index.wake(spaceKey);
-  }
-  await deps.eraser.follow(wait, spaceKey);
+  const { spaceKey, result } = await turns(deps.db)(space, () => deleteTarget(deps, space, input));
+  if (!input.dryRun) await deps.eraser.follow(wait, spaceKey);
   return result;
 }

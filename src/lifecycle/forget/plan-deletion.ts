@@ -1,9 +1,10 @@
 import { and, eq } from 'drizzle-orm';
 import { inJson } from '../../archive/database.ts';
-import { type EntryHead, entryHeads, entryVersions, isLive } from '../../archive/entries.ts';
-import { matchingSessionKeys } from '../../archive/sessions.ts';
+import { type EntryHead, entryHeads, entryKeysOf, entryVersions, isLive } from '../../archive/entries.ts';
+import { matchingSessionKeys, sessionsByKey } from '../../archive/sessions.ts';
 import { CORRECTION_ID } from '../../archive/summary-corrections.ts';
 import { entries, summaryCorrections } from '../../archive/tables.ts';
+import { chunksOf, type Steps } from '../../support/time-slices.ts';
 import {
   inTimeRange,
   isMessage,
@@ -17,7 +18,9 @@ import {
 import { quotesOf, takeSummariesQuoting } from './quotes.ts';
 import { findCopies, takeMessages } from './take-messages.ts';
 
-function takeTarget(plan: Plan, target: Target): void {
+const ENTRIES_A_STEP = 500;
+
+function* takeTarget(plan: Plan, target: Target): Steps {
   const { sessionKey, messageId, project, wholeRepository, since, until } = target;
   const { db, spaceKey } = plan;
   if (sessionKey && messageId) {
@@ -26,15 +29,19 @@ function takeTarget(plan: Plan, target: Target): void {
   }
   const filter = project && wholeRepository ? { projects: [project] } : { folder: project };
   const keys = sessionKey ? [sessionKey] : matchingSessionKeys(db, spaceKey, filter);
-  if (since === undefined && until === undefined) {
-    for (const key of keys) {
-      plan.takeSession(key);
-      plan.of(key).isWhole = true;
+  for (const key of keys) {
+    if (since !== undefined || until !== undefined) {
+      const found = plan.find(and(eq(entries.sessionKey, key), inTimeRange(entries.createdAt, target)));
+      plan.take(found);
+      takeMessages(plan, found.filter(isMessage));
+    } else if (sessionsByKey(db, [key]).length > 0) {
+      Object.assign(plan.of(key), { isGone: true, isWhole: true });
+      for (const some of chunksOf(entryKeysOf(db, key), ENTRIES_A_STEP)) {
+        plan.take(entryHeads(db, some));
+        yield;
+      }
     }
-  } else {
-    const found = plan.find(and(inJson(entries.sessionKey, keys), inTimeRange(entries.createdAt, target)));
-    plan.take(found);
-    takeMessages(plan, found.filter(isMessage));
+    yield;
   }
 }
 
@@ -100,17 +107,24 @@ export function takeDependents(plan: Plan): void {
   }
 }
 
-/** `copies` are those in other sessions. The plan has them only if the target asks for them. */
-export function planDeletion(
+/**
+ * `copies` are those in other sessions. The plan has them only if the target asks for them. Finding them reads the
+ * whole space, so a second plan of the same target is given those of the first.
+ */
+export function* planDeletion(
   deps: Pick<Plan, 'db' | 'tables'>,
   spaceKey: number,
   target: Target,
-): { plan: Plan; copies: EntryHead[] } {
+  knownCopies?: EntryHead[],
+): Steps<{ plan: Plan; copies: EntryHead[] }> {
   const plan = new Plan(deps, spaceKey, target);
-  takeTarget(plan, target);
-  const copies = findCopies(plan);
+  yield* takeTarget(plan, target);
+  const copies = knownCopies ?? (yield* findCopies(plan));
   if (target.copies) takeMessages(plan, copies);
-  for (const part of sessionsLosingMessages(plan)) if (!part.isGone) takeDerived(plan, part);
+  for (const part of sessionsLosingMessages(plan)) {
+    if (!part.isGone) takeDerived(plan, part);
+    yield;
+  }
   takeDependents(plan);
   return { plan, copies };
 }

@@ -176,3 +176,8 @@ export function sessionsLosingMessages(plan: Plan): SessionPlan[] {
 export function inTimeRange(time: SQLWrapper, { since, until }: Target): SQL | undefined {
   return and(since === undefined ? undefined : gte(time, since), until === undefined ? undefined : lte(time, until));
 }
+
+/** Without the hidden sessions that hold facts. */
+export function conversationsOf(plan: Plan): SessionPlan[] {
+  return [...plan.sessions.values()].filter(({ session }) => !session.holdsFacts);
+}

@@ -5,11 +5,18 @@ import type { IndexTableRow } from '../../archive/tables.ts';
 import type { IndexReader } from '../../recall/index/index-reader.ts';
 import { connectStore, faultOf, type IndexStore, isPassingFault } from '../../recall/index/index-store.ts';
 import { Problem } from '../../support/problem.ts';
-import { rewriteArchive } from '../forget/erasures.ts';
 import type { ArchiveCopy } from './archive-copy.ts';
 import type { ReplicationStatus } from './feed.ts';
 import { type Head, readChanges, readHead, sequenceOf } from './feed.ts';
 import { Repeater } from './repeater.ts';
+
+/** `secure_delete` zeroes a deleted row, but not the copies left behind when its page was split. */
+function rewriteCopy({ $client }: Database): void {
+  $client.exec('vacuum');
+  if ($client.pragma('wal_checkpoint(TRUNCATE)', { simple: true })) {
+    throw new Problem(503, 'Another program is reading the archive, so its log cannot be emptied.');
+  }
+}
 
 export interface FollowerOptions {
   copy: ArchiveCopy;
@@ -110,7 +117,7 @@ export class Follower {
       });
     }
     const erased = `${head.epoch} ${head.erasures}`;
-    if (held && erased !== this.#erased) rewriteArchive(copy.db);
+    if (held && erased !== this.#erased) rewriteCopy(copy.db);
     this.#erased = erased;
     this.#syncedAt = startedAt;
     // The store answers, so whatever kept a table from being read may be over.

@@ -15,7 +15,9 @@ export class PassageEmbedder {
     this.#worker = new WorkerProcess({
       script: 'recall/index/embed-worker.js',
       setup: model,
+      name: 'passage embedding',
       background: true,
+      repeatsCalls: true,
       onEvent: onDownload,
     });
   }
@@ -34,8 +36,7 @@ export class PassageEmbedder {
   async #load(): Promise<void> {
     if (this.#failure && Date.now() < this.#failure.until) throw this.#failure.error;
     try {
-      // The second try is for a worker that crashed: it gets a new one.
-      await this.#worker.call('load').catch(() => this.#worker.call('load'));
+      await this.#worker.call('load');
     } catch (error) {
       this.#failure = { error, until: Date.now() + RELOAD_AFTER_MS };
       throw error;

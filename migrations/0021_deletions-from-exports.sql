@@ -1,0 +1,1 @@
+ALTER TABLE `deletions` ADD `made_in` text;
