@@ -76,6 +76,10 @@ benchmark('import', 'CPU time from files to keyword search, beside only unzippin
   .option('--beside <main.js>', "another build's command, to measure too")
   .action(async (options) => (await import('./work/import-time.ts')).runImportTime(options));
 
+benchmark('large-import', 'time and memory of one very large import, as it goes')
+  .option('--messages <count>', 'how many are generated', size, 1_000_000)
+  .action(async (options) => (await import('./upkeep/large-import.ts')).runLargeImport(options));
+
 dataBenchmark('signals', 'what each ranking signal adds, and its fitted weight')
   .addOption(program.createOption('--mode <mode>', 'the mode of recall').choices(['fast', 'best']).default('fast'))
   .action(async (options) => save(options.out, await (await import('./signals/run.ts')).runSignals(options)));

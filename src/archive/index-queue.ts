@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { and, count, desc, eq, gt, isNull, max, min, type SQL, sql } from 'drizzle-orm';
+import { and, count, desc, eq, gt, inArray, isNull, max, min, type SQL, sql } from 'drizzle-orm';
+import type { Steps } from '../support/time-slices.ts';
 import { type Database, inJson, prepared } from './database.ts';
 import { type EntryRow, entries, type IndexStage, indexStages, indexTasks, sessions } from './tables.ts';
 import { withoutRecalled } from './without-recalled.ts';
@@ -152,6 +153,11 @@ export function edgeTask(
 
 export function dropTasks(db: Database, spaceKey: number, stage: IndexStage): void {
   db.delete(indexTasks).where(ofLane(spaceKey, stage)).run();
+}
+
+export function* dropTasksInSteps(db: Database, spaceKey: number, stage: IndexStage): Steps {
+  const some = db.select({ sequence: indexTasks.sequence }).from(indexTasks).where(ofLane(spaceKey, stage)).limit(1000);
+  while (db.delete(indexTasks).where(inArray(indexTasks.sequence, some)).run().changes > 0) yield;
 }
 
 export function queuedKeys(db: Database, spaceKey: number, stage: IndexStage): Set<number> {

@@ -42,7 +42,8 @@ export const coreTables: TableDeclaration[] = [
   { table: outdated, forget: 'cascade', export: 'with-parent', replicate: true },
   { table: logOrdinals, forget: 'cascade', export: 'derived', replicate: false },
   { table: logRewinds, forget: 'cascade', export: 'derived', replicate: false },
-  { table: indexTasks, forget: 'with-space', mask: 'never', export: 'derived', replicate: false },
+  // A deleted space may have very many, so the index removes them in steps when it drops the space.
+  { table: indexTasks, forget: 'core', mask: 'never', export: 'derived', replicate: false },
   { table: indexVersions, forget: 'with-space', mask: 'never', export: 'derived', replicate: true },
   // The index removes a row when it drops that LanceDB table.
   { table: indexTables, forget: 'core', mask: 'never', export: 'derived', replicate: true },

@@ -1,6 +1,6 @@
 import type { Connection } from '@lancedb/lancedb';
 import { type Database, transaction } from '../../archive/database.ts';
-import { edgeTask, taskPages } from '../../archive/index-queue.ts';
+import { dropTasksInSteps, edgeTask, taskPages } from '../../archive/index-queue.ts';
 import {
   clearOutgoing,
   deleteTableRecord,
@@ -13,6 +13,7 @@ import {
 import { listSpaces } from '../../archive/spaces.ts';
 import { type IndexStage, indexStages } from '../../archive/tables.ts';
 import type { ManifestFor } from '../../inference/manifest.ts';
+import { inSlices } from '../../support/time-slices.ts';
 import { connectStore, dropIfExists, type IndexStore } from './index-store.ts';
 import { PROBE_PREFIX } from './inspect-table.ts';
 import { isOwnTable, PLACE_LENGTH, stageVersion, tableName } from './layout.ts';
@@ -118,7 +119,9 @@ export class SpaceTables {
   }
 
   async dropSpace(spaceKey: number): Promise<void> {
-    forgetSpaceIndex(this.#options.db, spaceKey);
+    const { db } = this.#options;
+    for (const stage of indexStages) await inSlices(dropTasksInSteps(db, spaceKey, stage));
+    forgetSpaceIndex(db, spaceKey);
     await this.dropOutgoing(spaceKey);
     for (const stage of indexStages) {
       const keeper = this.keeperOf(spaceKey, stage);
