@@ -23,9 +23,9 @@ const LAYERS = {
   client: ['features'],
   mcp: ['client'],
   web: ['client'],
-  service: ['proxy', 'mcp'],
   agents: ['client'],
-  cli: ['agents', 'service'],
+  service: ['proxy', 'mcp', 'agents'],
+  cli: ['service'],
 };
 
 /** In these folders, each subfolder is a module of its own. */

@@ -59,10 +59,10 @@ export function readMessages(
 }
 
 /** The conversation as it stands, a page at a time. */
-export function* iterateMessages(db: Database, sessionKey: number): Generator<EntryRow> {
+export function* iterateMessages(db: Database, sessionKey: number, pageSize = 500): Generator<EntryRow> {
   let after: number | undefined;
   do {
-    const page = readMessages(db, sessionKey, { limit: 500, after });
+    const page = readMessages(db, sessionKey, { limit: pageSize, after });
     yield* page.messages;
     after = page.lastKey;
   } while (after);

@@ -11,6 +11,11 @@ const statements = prepared((db) => ({
     .from(outdated)
     .where(and(eq(outdated.spaceKey, placeholder('spaceKey')), inJson(outdated.hash, placeholder('hashes'))))
     .prepare(),
+  namedIn: db
+    .select()
+    .from(outdated)
+    .where(and(inJson(outdated.entryKey, placeholder('keys')), eq(outdated.isNamed, true)))
+    .prepare(),
   byFact: db
     .select({
       ...getTableColumns(outdated),
@@ -41,4 +46,20 @@ export function addMark(db: Database, mark: Omit<OutdatedRow, 'key' | 'hash'>): 
   db.insert(outdated)
     .values({ ...mark, hash })
     .run();
+}
+
+/** Words that the user marked in one version of a text are as outdated in each other version that has them. */
+export function shareNamedMarks(db: Database, versions: { key: number; content?: string }[]): void {
+  const marks = statements(db).namedIn.all({ keys: JSON.stringify(versions.map(({ key }) => key)) });
+  for (const { key: entryKey, content } of versions) {
+    const own = marks.filter((mark) => mark.entryKey === entryKey);
+    for (const mark of marks) {
+      const { spaceKey, quote, factKey, replacedBy } = mark;
+      const isMarked = own.some((other) => other.factKey === factKey && other.quote === quote);
+      // The content is JSON.
+      if (isMarked || quote === null || !content?.includes(JSON.stringify(quote).slice(1, -1))) continue;
+      addMark(db, { spaceKey, entryKey, quote, factKey, replacedBy, isNamed: true });
+      own.push(mark);
+    }
+  }
 }

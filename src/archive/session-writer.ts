@@ -17,6 +17,7 @@ import {
   setSuperseded,
 } from './entries.ts';
 import { enqueueEntry } from './index-queue.ts';
+import { shareNamedMarks } from './outdated.ts';
 import { lastPosition, makeRoom, widenGap } from './positions.ts';
 import { entryContent } from './ranking-reads.ts';
 import { settleSessionTimes } from './sessions.ts';
@@ -44,6 +45,8 @@ export class SessionWriter {
   readonly session: SessionRow;
   /** Messages that were new, or new versions. */
   added = 0;
+  /** How many more messages the conversation has. An edit or a rewind adds to `added`, but not to this. */
+  growth = 0;
   /** The last message written that is part of the conversation. */
   lastLiveKey?: number;
   /** The messages are read from the file that the session came from. */
@@ -198,8 +201,9 @@ export class SessionWriter {
       return;
     }
     if (live) this.#setSuperseded(live, true);
-    if (live && !movedBack) this.#insert(this.#timed(message, live), Number(live.position));
-    else this.#unplaced.push(this.#timed(message));
+    if (!live || movedBack) return void this.#unplaced.push(this.#timed(message));
+    const key = this.#insert(this.#timed(message, live), Number(live.position));
+    shareNamedMarks(this.#db, [{ key: live.key }, { key, content: message.content }]);
   }
 
   /** Older archives hold data URLs that readers now leave out. Such a copy is the same message, and no earlier version. */
@@ -243,7 +247,7 @@ export class SessionWriter {
     this.#unplaced = [];
   }
 
-  #insert(message: TimedMessage, position: number): void {
+  #insert(message: TimedMessage, position: number): number {
     const isNote = this.session.source === 'notes';
     const key = insertEntry(this.#db, this.session, {
       ...message,
@@ -258,6 +262,7 @@ export class SessionWriter {
     if (!message.superseded) this.#change.count++;
     this.#noteTime(message.createdAt);
     this.#pass(key, position, message);
+    return key;
   }
 
   #pass(key: number, position: number, message: EncodedMessage): void {
@@ -281,6 +286,7 @@ export class SessionWriter {
     this.#hasMovedTimes = false;
     const { count, first, last } = this.#change;
     this.#change = { count: 0, first: Infinity, last: -Infinity };
+    this.growth += count;
     if (count === 0 && first === Infinity) return;
     const { createdAt, updatedAt, messageCount } = sessions;
     const times = first < Infinity && {

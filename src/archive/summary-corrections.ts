@@ -2,7 +2,7 @@ import { and, desc, eq, isNull, sql } from 'drizzle-orm';
 import { hashJson, hashText } from '../support/hash.ts';
 import { type Database, inJson, prepared } from './database.ts';
 import { insertTextEntry, isLive, setSuperseded } from './entries.ts';
-import { addMark } from './outdated.ts';
+import { addMark, shareNamedMarks } from './outdated.ts';
 import { type EntryRow, entries, outdated, type SessionRow, summaryCorrections } from './tables.ts';
 
 /** A correction's entry has no id of its own, so it is never mistaken for another summary. */
@@ -88,6 +88,12 @@ export function correctedSummaryId(db: Database, entryKey: number): string | und
   return db.select().from(summaryCorrections).where(eq(summaryCorrections.entryKey, entryKey)).get()?.summaryId;
 }
 
+/** A claim that was corrected in one version of a summary stays corrected when another sentence is edited. */
+export function spreadMarks(db: Database, sessionKey: number, id: string): void {
+  const corrections = correctionsOf(db, sessionKey, id).map(({ entry }) => entry);
+  shareNamedMarks(db, [...writtenVersions(db, sessionKey, id).slice(0, 1), ...corrections]);
+}
+
 /** Updates what recall finds, after a summary was corrected, rewritten or retired. */
 export function settleCorrections(db: Database, session: SessionRow, id: string): void {
   const corrections = correctionsOf(db, session.key, id);
@@ -135,6 +141,7 @@ export function addSummaryCorrection(db: Database, session: SessionRow, id: stri
     })
     .run();
   settleCorrections(db, session, id);
+  spreadMarks(db, session.key, id);
   return written.key;
 }
 

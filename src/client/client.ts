@@ -1,5 +1,4 @@
 import type { ModelInfo } from '../context/models/catalogue.ts';
-import type { CustomModel } from '../context/models/custom-model.ts';
 import type { SettingChanges } from '../context/settings.ts';
 import type { Pin } from '../context/summary/types.ts';
 import type { ContextResult } from '../context/types.ts';
@@ -11,7 +10,7 @@ import type {
   ContextStatus,
   UndoInput,
 } from '../features/live-context/schemas.ts';
-import type { ModelList, ModelListQuery } from '../features/models/schemas.ts';
+import type { ModelInput, ModelList, ModelListQuery } from '../features/models/schemas.ts';
 import type { Reminder, RemindInput } from '../features/reminders/schemas.ts';
 import type { OverlapInput, OverlapResult } from '../features/search/overlap-schemas.ts';
 import type { RecallInput, RecallResult } from '../features/search/schemas.ts';
@@ -121,7 +120,7 @@ export interface Client
   runHistoryTool(sessionId: string, name: string, input: object, options?: RequestOptions): Promise<string>;
   listModels(options?: Paged<ModelListQuery>): Promise<ModelList>;
   /** Adds a chat model to this space's list. */
-  putModel(model: CustomModel, options?: RequestOptions): Promise<ModelInfo>;
+  putModel(model: ModelInput, options?: RequestOptions): Promise<ModelInfo>;
   deleteModel(id: string, options?: RequestOptions): Promise<void>;
   /** Starts work on this space's indexing backlog. `threadkeep serve` does so without being asked. */
   resumeIndexing(options?: RequestOptions): Promise<void>;

@@ -1,4 +1,5 @@
 import { Problem } from '../support/problem.ts';
+import type { ContextUsage } from './types.ts';
 
 /** The history breaks a rule of its provider, so no valid list can be made from it. */
 export class InvalidHistoryError extends Problem {
@@ -25,8 +26,11 @@ export class UnknownWindowError extends Problem {
 /** What cannot be left out is larger than the window. The message says what takes the room. */
 export class ContextOverflowError extends Problem {
   override readonly name: string = 'ContextOverflowError';
+  /** The size of the request that was refused. */
+  readonly usage?: ContextUsage;
 
-  constructor(detail: string) {
+  constructor(detail: string, usage?: ContextUsage) {
     super(413, detail);
+    this.usage = usage;
   }
 }

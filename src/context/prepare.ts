@@ -107,7 +107,7 @@ function finishOrRefuse(fitting: Fitting): Prepared {
   const advice = input.settings.autoCompact
     ? 'Nothing more can be left out. Shorten the largest part, or use a larger window.'
     : 'Auto-compact is off. Compact now, or turn it on.';
-  throw new ContextOverflowError(`${describeUsage(usage)} ${advice}`);
+  throw new ContextOverflowError(`${describeUsage(usage)} ${advice}`, usage);
 }
 
 /** The list to send for this history. Between compactions and prunes it only grows at its end. */

@@ -80,7 +80,7 @@ export function usageOf(
   return {
     tokens,
     window,
-    percent: Math.round((tokens / window) * 1000) / 10,
+    percent: percentOf(tokens, window),
     breakdown: Object.fromEntries(scaled),
     injectedFiles: files.map((file) => ({ ...file, tokens: Math.round(file.tokens * scale) })),
     corrected: calibration.isActive,
@@ -94,4 +94,8 @@ export function describeUsage({ tokens, window, breakdown }: ContextUsage): stri
     `${injected}, tool schemas ${tools}, summary ${summary}, history ${history}, tool results ${toolResults}` +
     `${reminders ? `, reminders ${reminders}` : ''}.`
   );
+}
+
+export function percentOf(tokens: number, window: number): number {
+  return Math.round((tokens / window) * 1000) / 10;
 }

@@ -7,13 +7,16 @@ import type { problemSchema } from '../store/schemas.ts';
 import { asFullDisk } from '../support/full-disk.ts';
 import { loggableError } from '../support/loggable-error.ts';
 import { Problem } from '../support/problem.ts';
+import { describeIssue } from './describe-issue.ts';
 
 type ProblemDocument = z.infer<typeof problemSchema>;
 
 const LISTED_ISSUES = 5;
 
 export function invalidRequest({ issues }: Pick<z.ZodError, 'issues'>): Problem {
-  const listed = issues.slice(0, LISTED_ISSUES).map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
+  const listed = issues
+    .slice(0, LISTED_ISSUES)
+    .map((issue) => `${issue.path.join('.') || 'body'}: ${describeIssue(issue)}`);
   const more = issues.length > LISTED_ISSUES ? [`and ${issues.length - LISTED_ISSUES} more`] : [];
   return new Problem(422, [...listed, ...more].join('; '));
 }

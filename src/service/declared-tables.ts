@@ -1,4 +1,5 @@
 import { auditTables } from '../features/audits/tables.ts';
+import { briefTables } from '../features/briefs/tables.ts';
 import { checkpointTables } from '../features/checkpoints/lifecycle.ts';
 import { digestTables } from '../features/digests/tables.ts';
 import { factTables } from '../features/facts/lifecycle.ts';
@@ -28,6 +29,7 @@ export const declaredTables: TableDeclaration[] = [
   ...digestTables,
   ...ruleTables,
   ...reminderTables,
+  ...briefTables,
   ...keyTables,
   ...syncTables,
 ];

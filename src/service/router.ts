@@ -35,6 +35,7 @@ import { Follower } from '../lifecycle/replica/follower.ts';
 import { addProxyRoutes } from '../proxy/routes.ts';
 import { version } from '../support/package-path.ts';
 import { Problem } from '../support/problem.ts';
+import { addAgentsRoute } from './agents-route.ts';
 import type { App } from './app.ts';
 import { declaredTables } from './declared-tables.ts';
 import { guardRoutes, limitToReading } from './guard-routes.ts';
@@ -68,6 +69,7 @@ function addFeatureRoutes(router: OpenAPIHono, app: App, recall: RemindDeps): vo
   addSyncRoutes(router, app.sync);
   addMcpRoutes(router);
   addDashboardRoutes(router, store);
+  addAgentsRoute(router, store.settings);
   addDashboardPages(router);
 }
 

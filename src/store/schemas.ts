@@ -56,3 +56,7 @@ export const timeIsGuessSchema = z
   .literal(true)
   .optional()
   .describe("Its file gave no time, so `createdAt` is the export's date or the file's own.");
+
+export const basedOnSchema = timeSchema.describe(
+  'The time of the version that was edited. If another has been saved since, this is refused with 409.',
+);

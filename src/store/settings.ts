@@ -10,13 +10,14 @@ import { storeSettings } from './object-store-settings.ts';
 import { spaceNameSchema, timeZoneSchema } from './schemas.ts';
 
 const folders = envPaths('threadkeep', { suffix: '' });
+export const DEFAULT_DATA = folders.data;
 const toggle = z.union([z.boolean(), z.stringbool()], { error: 'Expected true or false' });
 const httpUrl = z.url({ protocol: /^https?$/, error: 'Expected a URL that starts with http:// or https://' });
 const paths = z.array(z.string().min(1), { error: 'Expected a list of paths' });
 const tokenCount = z.coerce.number().int().min(1);
 
 const settingsSchema = z.strictObject({
-  data: z.string().min(1).default(folders.data),
+  data: z.string().min(1).default(DEFAULT_DATA),
   host: z.string().min(1).default('127.0.0.1'),
   port: z.coerce.number().int().min(0).max(65535).default(7437),
   apiKey: z.string().min(1).optional(),

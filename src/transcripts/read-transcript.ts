@@ -8,7 +8,7 @@ import type { Reader } from './readers/format.ts';
 import { Fences } from './readers/markdown/markdown-lines.ts';
 import type { TranscriptEvent } from './types.ts';
 
-export { isMemoryNoteName } from './readers/read-note.ts';
+export { isMemoryNoteName } from './file-names.ts';
 export { NotATranscript };
 
 const HEAD_BYTES = 2 * 2 ** 20;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { mayBeTranscript } from '../../src/ingest/import/side-files.ts';
+import { mayBeTranscript } from '../../src/transcripts/file-names.ts';
 import { aiStudioPrompt, chatApps } from '../support/chat-app-samples.ts';
 import { sharedService } from '../support/service.ts';
 import { zipOf } from '../support/zip-of.ts';

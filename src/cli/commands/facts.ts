@@ -1,5 +1,5 @@
 import type { Client } from '../../client/index.ts';
-import type { Fact, FactChanges, FactCorrection, FactInput, FactListQuery } from '../../features/facts/schemas.ts';
+import type { Fact, FactChanges, FactInput, FactListQuery } from '../../features/facts/schemas.ts';
 import { Problem } from '../../support/problem.ts';
 import type { CommonFlags } from '../flags.ts';
 import { projectFilter } from '../project-filter.ts';
@@ -57,7 +57,7 @@ async function wordingOf(
   client: Client,
   words: string[],
   { reason, session, message }: FactFlags,
-): Promise<FactCorrection> {
+): Promise<Pick<FactInput, 'text' | 'reason' | 'sessionId' | 'messageId'>> {
   return {
     text: words.join(' '),
     reason,

@@ -63,10 +63,13 @@ async function finishIndexing(connection: Connection, flags: ImportFlags): Promi
   if (heldUp) warn(heldUp);
 }
 
-function describe({ sessions, messages, summaries }: ImportResult): string {
+function describe({ sessions, messages, summaries, superseded }: ImportResult): string {
   if (sessions + messages + summaries === 0) return 'Nothing new.';
   const counts = [formatCount(sessions, 'session'), formatCount(messages, 'message')];
-  return `New: ${counts.join(', ')} and ${formatCount(summaries, 'summary', 'summaries')}.`;
+  const aside = superseded
+    ? ` Lists count ${superseded} fewer, since they leave out what was edited, regenerated or rewound.`
+    : '';
+  return `New: ${counts.join(', ')} and ${formatCount(summaries, 'summary', 'summaries')}.${aside}`;
 }
 
 export async function importPaths(paths: string[], flags: ImportFlags): Promise<void> {

@@ -10,6 +10,7 @@ import type { FoundFile } from './find-files.ts';
 
 export function addResult(total: ImportResult, { warnings, ...counts }: ImportResult): void {
   for (const count of ['sessions', 'messages', 'summaries'] as const) total[count] += counts[count];
+  if (counts.superseded) total.superseded = (total.superseded ?? 0) + counts.superseded;
   total.warnings.push(...warnings);
 }
 

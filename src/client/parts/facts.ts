@@ -6,7 +6,7 @@ import type {
   FactList,
   FactListQuery,
 } from '../../features/facts/schemas.ts';
-import type { Summary } from '../../features/sessions/schemas.ts';
+import type { Summary, SummaryCorrection } from '../../features/sessions/schemas.ts';
 import { type Calls, iterate } from '../calls.ts';
 import type { Paged, RequestOptions, WriteOptions } from '../options.ts';
 
@@ -22,7 +22,7 @@ export interface FactMethods {
   correctFact(factId: string, correction: FactCorrection, options?: WriteOptions): Promise<Fact>;
   deleteFact(factId: string, options?: WriteOptions): Promise<void>;
   /** `text` is the whole summary as it should read. */
-  correctSummary(id: string, summaryId: string, input: { text: string }, options?: WriteOptions): Promise<Summary>;
+  correctSummary(id: string, summaryId: string, input: SummaryCorrection, options?: WriteOptions): Promise<Summary>;
 }
 
 export function factMethods({ space, session, read, send }: Calls): FactMethods {

@@ -7,6 +7,7 @@ import type { SearchDeps } from '../search/query-models.ts';
 import type { Filters } from '../search/schemas.ts';
 import { composeBrief } from './compose-brief.ts';
 import { findWork, type Work, workInSession } from './find-work.ts';
+import { briefRecorder } from './given-briefs.ts';
 import { relevantHistory } from './relevant-history.ts';
 import type { Brief, BriefRequest, ResumeRequest } from './schemas.ts';
 
@@ -40,10 +41,22 @@ async function briefOn(
 }
 
 /** What an agent needs to carry on. All but the relevant history comes from the archive, and never waits for the index. */
-export async function resume(deps: SearchDeps, space: string, request: ResumeRequest): Promise<Brief> {
+export async function resume(
+  deps: SearchDeps,
+  space: string,
+  request: ResumeRequest,
+  shouldRecord: () => boolean,
+): Promise<Brief> {
   const work = findWork(deps, space, request);
+  const reader = request.continuing ? request.sessionId : request.forSession;
+  const record = reader && work.spaceKey ? briefRecorder(deps.db, { spaceKey: work.spaceKey, id: reader }) : undefined;
   const rules = work.project ? await rulesForBrief(deps, work.spaceKey, work.project) : [];
-  return briefOn(deps, space, work, request, { project: work.project ?? undefined }, rules);
+  const brief = await briefOn(deps, space, work, request, { project: work.project ?? undefined }, rules);
+  // A session that finds itself to be the latest work asks again, as continuing.
+  const isUsed = request.continuing !== undefined || brief.sessionId !== reader;
+  const { text, tokens } = brief;
+  if (text && isUsed && shouldRecord()) record?.({ text, tokens, checkpointKey: work.checkpoint?.key ?? null });
+  return brief;
 }
 
 /** The same of one session alone. */

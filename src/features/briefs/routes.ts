@@ -29,9 +29,11 @@ const brief = defineRoute({
 
 export function addBriefRoutes(router: OpenAPIHono, deps: SearchDeps): void {
   // Without a body nothing was parsed, so the defaults are still to be filled in.
-  router.openapi(resumeWork, async (c) =>
-    c.json(await resume(deps, c.req.valid('param').space, resumeRequestSchema.parse(c.req.valid('json'))), 200),
-  );
+  router.openapi(resumeWork, async (c) => {
+    const request = resumeRequestSchema.parse(c.req.valid('json'));
+    const shouldRecord = (): boolean => !c.get('grant').readOnly && !c.req.raw.signal.aborted;
+    return c.json(await resume(deps, c.req.valid('param').space, request, shouldRecord), 200);
+  });
   router.openapi(brief, async (c) =>
     c.json(await sessionBrief(deps, c.req.valid('param'), briefRequestSchema.parse(c.req.valid('json'))), 200),
   );

@@ -21,6 +21,9 @@ export const resumeRequestSchema = z
       .enum(['compacted', 'resumed'])
       .optional()
       .describe('With `sessionId`: the reader is that session itself, so what its model still has is left out.'),
+    forSession: idSchema
+      .optional()
+      .describe('The session whose agent gets the brief, stored or not. Its page in the dashboard shows it.'),
     ...briefRequestSchema.shape,
   })
   .meta({ id: 'ResumeRequest', description: 'With no name, session or project: the latest work.' });

@@ -6,6 +6,7 @@ import { spaceForReading } from '../../archive/spaces.ts';
 import { decodeCursor, pageByKey } from '../../http/cursor.ts';
 import { requestErasure } from '../../lifecycle/forget/erasures.ts';
 import type { ForgetDeps } from '../../lifecycle/forget/run-deletion.ts';
+import { requireUnchanged } from '../../store/require-unchanged.ts';
 import { masked, requireSession, type Store, spaceForWriting } from '../../store/store.ts';
 import { isoTime } from '../../store/times.ts';
 import { Problem } from '../../support/problem.ts';
@@ -44,8 +45,8 @@ export function presentCheckpoint({ db }: Store, row: CheckpointRow): Checkpoint
   };
 }
 
-function markdownOf({ markdown, sessionId: _session, project: _project, ...fields }: CheckpointInput): string {
-  const written = writeMarkdown(fields);
+function markdownOf({ markdown, doing, next, constraints, openCalls, done, notes }: CheckpointInput): string {
+  const written = writeMarkdown({ doing, next, constraints, openCalls, done, notes });
   if (markdown !== undefined && written) throw new Problem(422, 'Give either markdown or the fields, not both.');
   const text = tidy(markdown ?? written);
   if (!text) throw new Problem(422, 'The checkpoint is empty. Say at least what you are doing.');
@@ -65,15 +66,23 @@ export async function saveCheckpoint(
   const markdown = markdownOf(input);
   const session = given.sessionId ? requireSession(store, { space, id: given.sessionId }) : undefined;
   const spaceKey = spaceForWriting(store, space);
-  const project = input.project ?? session?.project ?? findCheckpoints(db, spaceKey, { name })[0]?.project ?? null;
+  const current = currentCheckpoint(store, { space, name });
+  if (current && given.onlyIfNew)
+    throw new Problem(409, 'name: another checkpoint has it. Choose another, or edit that one.');
+  if (current?.markdown !== markdown) requireUnchanged('checkpoint', current?.createdAt, given.basedOn);
+  const { project = session?.project ?? findCheckpoints(db, spaceKey, { name })[0]?.project ?? null } = input;
   const place = { sessionKey: session?.key ?? null, afterKey: lastMessages(db, session?.key ?? 0, 1)[0]?.key ?? null };
   return presentCheckpoint(store, addCheckpoint(db, { spaceKey, name, ...place, project, automatic: false, markdown }));
 }
 
-export function requireCheckpoint({ db }: Store, { space, name }: CheckpointAddress): CheckpointRow {
+function currentCheckpoint({ db }: Store, { space, name }: CheckpointAddress): CheckpointRow | undefined {
   const latest = (automatic: boolean): CheckpointRow | undefined =>
     findCheckpoints(db, spaceForReading(db, space), { name, automatic })[0];
-  const row = latest(false) ?? latest(true);
+  return latest(false) ?? latest(true);
+}
+
+export function requireCheckpoint(store: Store, { space, name }: CheckpointAddress): CheckpointRow {
+  const row = currentCheckpoint(store, { space, name });
   if (!row) throw new Problem(404, `Space "${space}" has no checkpoint "${name}".`);
   return row;
 }

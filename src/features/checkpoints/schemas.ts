@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { idSchema, nextCursorSchema, pagingShape, projectSchema, timeSchema } from '../../store/schemas.ts';
+import {
+  basedOnSchema,
+  idSchema,
+  nextCursorSchema,
+  pagingShape,
+  projectSchema,
+  timeSchema,
+} from '../../store/schemas.ts';
 
 export const MAX_CHECKPOINT_LENGTH = 1_000_000;
 
@@ -20,7 +27,9 @@ export const checkpointInputSchema = z
     ...fieldsSchema.partial().shape,
     markdown: prose.optional().describe('The text of a file, in place of the fields above.'),
     sessionId: idSchema.optional().describe('The session that the work is in. Deleting it deletes this version.'),
-    project: projectSchema.optional().describe("Absent: the session's, or that of the version before."),
+    project: projectSchema.nullish().describe("Null: none. Absent: the session's, or that of the version before."),
+    basedOn: basedOnSchema.optional(),
+    onlyIfNew: z.boolean().optional().describe('Refuse with 409 if the name is in use.'),
   })
   .meta({ id: 'CheckpointInput' });
 

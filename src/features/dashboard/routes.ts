@@ -3,18 +3,22 @@ import { defineRoute } from '../../http/define-route.ts';
 import { gives, SESSION, SPACE, sessionParams, spaceParams } from '../../http/route-parts.ts';
 import type { Store } from '../../store/store.ts';
 import { pageQuerySchema } from '../sessions/schemas.ts';
+import { getHandovers } from './handovers.ts';
 import { getSummaries } from './list-summaries.ts';
 import { getOpenings } from './openings.ts';
 import { getOutline } from './outline.ts';
 import {
+  handoverListSchema,
   openingsQuerySchema,
   openingsSchema,
   outlineQuerySchema,
   outlineSchema,
   summaryListSchema,
   tokenHistorySchema,
+  viewerSchema,
 } from './schemas.ts';
 import { getTokenHistory } from './token-history.ts';
+import { getViewer } from './viewer.ts';
 
 // They serve the dashboard alone and may change, so the OpenAPI document leaves them out.
 const unlisted = { method: 'get', hide: true } as const;
@@ -46,6 +50,7 @@ const summaries = defineRoute({
   ...gives(summaryListSchema, 'The summaries, newest first.'),
 });
 
+/** The page of release 0.1.0 asks for it, and may still be open in a tab. */
 const openings = defineRoute({
   ...unlisted,
   path: `${SPACE}/dashboard/openings`,
@@ -55,7 +60,26 @@ const openings = defineRoute({
   ...gives(openingsSchema, 'The first words of these sessions.'),
 });
 
+const handovers = defineRoute({
+  ...unlisted,
+  path: `${SESSION}/dashboard/handovers`,
+  access: 'read',
+  onReadOnlyNode: false,
+  request: { params: sessionParams },
+  ...gives(handoverListSchema, "The reminders and briefs that the session's agent was given."),
+});
+
+const viewer = defineRoute({
+  ...unlisted,
+  path: '/v1/dashboard/viewer',
+  access: 'read',
+  onReadOnlyNode: false,
+  ...gives(viewerSchema, 'What the key may do.'),
+});
+
 export function addDashboardRoutes(router: OpenAPIHono, store: Store): void {
+  router.openapi(viewer, (c) => c.json(getViewer(store.settings, c.get('grant')), 200));
+  router.openapi(handovers, (c) => c.json(getHandovers(store, c.req.valid('param')), 200));
   router.openapi(openings, (c) =>
     c.json(getOpenings(store, c.req.valid('param').space, c.req.valid('query').ids), 200),
   );

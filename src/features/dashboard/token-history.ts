@@ -7,6 +7,8 @@ import type { CustomModel } from '../../context/models/custom-model.ts';
 import { counterFor } from '../../context/tokens/counter-for.ts';
 import { requireSession, type SessionAddress, type Store } from '../../store/store.ts';
 import type { Usage } from '../../transcripts/types.ts';
+import type { ContextRecord } from '../live-context/context-record.ts';
+import { readContextRecord } from '../live-context/queries.ts';
 import { customModelsOf } from '../models/models.ts';
 import { countMessages } from './count-messages.ts';
 import { placeSummaries } from './place-summaries.ts';
@@ -31,8 +33,16 @@ function breakdownOf(tokens: number, summary: number, said: number, results: num
   return { unlogged, ...parts, history: tokens - unlogged - parts.summary - parts.toolResults };
 }
 
-/** How full the window was over a session: as the provider reported it, or counted where it reported nothing. */
-export async function tokenHistoryOf(db: Database, key: number, custom: CustomModel[]): Promise<TokenHistory> {
+/**
+ * How full the window was over a session: as the provider reported it, or counted where it reported nothing.
+ * `unused` are summaries that its agent never saw.
+ */
+export async function tokenHistoryOf(
+  db: Database,
+  key: number,
+  custom: CustomModel[],
+  unused: string[],
+): Promise<TokenHistory> {
   const heads = liveHeads(db, key);
   const calls = modelCalls(db, key);
   const summaries = placeSummaries(db, key, heads);
@@ -41,7 +51,7 @@ export async function tokenHistoryOf(db: Database, key: number, custom: CustomMo
   const model = names.find((name) => !name.startsWith('<'));
   const counter = await counterFor('ai-sdk', model);
   const reported = reportedPoints(heads, calls);
-  const replacing = summaries.filter(({ start, end }) => end > start);
+  const replacing = summaries.filter(({ id, start, end }) => end > start && !unused.includes(id));
   const inForce = replacing.at(-1);
   const lastReport = reported.at(-1);
 
@@ -90,5 +100,8 @@ export async function tokenHistoryOf(db: Database, key: number, custom: CustomMo
 export function getTokenHistory(store: Store, address: SessionAddress): Promise<TokenHistory> {
   const session = requireSession(store, address);
   const custom = customModelsOf(store, address.space);
-  return store.jobs.run(tokenHistoryOf, { isLarge: hasManyMessages(session) }, session.key, custom);
+  const record = readContextRecord<ContextRecord>(store.db, session.key);
+  const keepsOwnWindow = session.source !== 'api' && !record?.agent && !record?.last?.format;
+  const unused = (keepsOwnWindow && record?.standing) || [];
+  return store.jobs.run(tokenHistoryOf, { isLarge: hasManyMessages(session) }, session.key, custom, unused);
 }

@@ -4,11 +4,12 @@ import { Plan } from '../../lifecycle/forget/plan.ts';
 import { takeDependents } from '../../lifecycle/forget/plan-deletion.ts';
 import type { ForgetDeps } from '../../lifecycle/forget/run-deletion.ts';
 import { runDeletion } from '../../lifecycle/forget/run-deletion.ts';
+import { requireUnchanged } from '../../store/require-unchanged.ts';
 import { masked, requireSession, type Store } from '../../store/store.ts';
 import { deleteAudits } from '../audits/queries.ts';
 import { getSummary, type SummaryAddress } from '../sessions/read-sessions.ts';
-import type { Summary } from '../sessions/schemas.ts';
-import { readSource } from './fact-source.ts';
+import type { Summary, SummaryCorrection } from '../sessions/schemas.ts';
+import { readSource, sourceThatStillSays } from './fact-source.ts';
 import { type FactAddress, getFact, requireFact } from './read-facts.ts';
 import type { Fact, FactChanges, FactCorrection } from './schemas.ts';
 import type { FactRow } from './tables.ts';
@@ -42,15 +43,17 @@ export function changeFact(store: Store, address: FactAddress, changes: FactChan
   }));
 }
 
-/** Without a source of its own, the new wording belongs to the session of the one before. */
+/** Without a source of its own, the new wording belongs to the session of the one before. A retired fact stays retired. */
 export async function correctFact(store: Store, address: FactAddress, input: FactCorrection): Promise<Fact> {
   const { session, wording } = readSource(store, address.space, await maskWording(store, input));
   const fact = requireFact(store, address);
-  const { text, reason, sessionKey } = fact.current;
+  const { text, reason, sessionKey, createdAt } = fact.current;
+  const isSame = wording.text === text && (input.reason === undefined || wording.reason === reason);
+  if (!isSame) requireUnchanged('fact', createdAt, input.basedOn);
   return writeFact(store, address, () => {
-    const isSame = wording.text === text && (wording.reason ?? reason) === reason;
-    if (!isSame) addVersion(store.db, fact, session?.key ?? sessionKey, wording);
-    return { retiredAt: null };
+    const source = session ? undefined : sourceThatStillSays(store, fact.current, wording.text);
+    if (!isSame) addVersion(store.db, fact, session?.key ?? sessionKey, { ...wording, ...source });
+    return {};
   });
 }
 
@@ -65,10 +68,16 @@ export function removeFact(deps: ForgetDeps, address: FactAddress, erase: boolea
   return deps.eraser.follow(erase, spaceKey);
 }
 
-export async function correctSummary(store: Store, address: SummaryAddress, given: string): Promise<Summary> {
-  const text = await masked(store, given);
+export async function correctSummary(
+  store: Store,
+  address: SummaryAddress,
+  input: SummaryCorrection,
+): Promise<Summary> {
+  const text = await masked(store, input.text);
   const session = requireSession(store, address);
-  if (getSummary(store, address).text !== text) {
+  const summary = getSummary(store, address);
+  if (summary.text !== text) {
+    requireUnchanged('summary', Date.parse(summary.correctedAt ?? summary.createdAt), input.basedOn);
     transaction(store.db, () => {
       const summaryKey = addSummaryCorrection(store.db, session, address.summaryId, text);
       // They judged the text before this one.

@@ -1,11 +1,12 @@
-import { entryVersions, isLive } from '../../archive/entries.ts';
+import { entryHead, entryVersions, isLive } from '../../archive/entries.ts';
 import { entryContent } from '../../archive/ranking-reads.ts';
 import { currentCorrection } from '../../archive/summary-corrections.ts';
 import type { SessionRow } from '../../archive/tables.ts';
 import { entryText } from '../../recall/passages.ts';
 import { requireSession, type Store } from '../../store/store.ts';
 import { Problem } from '../../support/problem.ts';
-import { outdatedQuote, sourceQuote } from './find-quote.ts';
+import { isSaidIn, outdatedQuote, overturnedParts, sourceQuote } from './find-quote.ts';
+import type { FactVersion } from './read-queries.ts';
 import type { FactCorrection, FactInput } from './schemas.ts';
 import type { Wording } from './write-queries.ts';
 
@@ -34,6 +35,21 @@ export function readSource(
   const message = session && messageId ? requireEntry(store, session, messageId, 'message') : undefined;
   const quote = message && sourceQuote(message.text, text);
   return { session, wording: { text, reason, sourceKey: message?.key ?? null, sourceQuote: quote ?? null } };
+}
+
+/** The source of the wording before, if that message says the new one too, as after a trim or a change of reason. */
+export function sourceThatStillSays(
+  { db }: Store,
+  before: FactVersion,
+  text: string,
+): Pick<Wording, 'sourceKey' | 'sourceQuote'> | undefined {
+  const source = entryHead(db, before.sourceKey);
+  if (!source) return undefined;
+  if (text === before.text) return { sourceKey: source.key, sourceQuote: before.sourceQuote };
+  // Part of a sentence may say the opposite of the whole.
+  const isTrim = isSaidIn(before.text, text) && overturnedParts(before.text, text).length === 0;
+  const message = entryText({ role: source.role, content: entryContent(db, source.key) }).text;
+  return isTrim ? { sourceKey: source.key, sourceQuote: sourceQuote(message, text) ?? null } : undefined;
 }
 
 export interface Target {

@@ -26,6 +26,7 @@ function presentMark({ db }: Store, { kind, id, entryKey, sessionId, quote }: Ma
 
 function presentFact(store: Store, fact: StoredFact): Fact {
   const { key, id, kind, sessionKey, project, pinned, retiredAt, current, versions } = fact;
+  const outdates = marksOfFacts(store.db, [key]).flatMap((mark) => presentMark(store, mark));
   return {
     id,
     kind,
@@ -35,7 +36,8 @@ function presentFact(store: Store, fact: StoredFact): Fact {
     pinned,
     retiredAt: retiredAt === null ? null : isoTime(retiredAt),
     versions: versions.map(presentVersion),
-    outdates: marksOfFacts(store.db, [key]).flatMap((mark) => presentMark(store, mark)),
+    // Several versions of a text may carry the same mark.
+    outdates: [...new Map(outdates.map((mark) => [JSON.stringify(mark), mark])).values()],
   };
 }
 
@@ -53,8 +55,9 @@ export function getFacts(store: Store, space: string, query: FactListQuery): Fac
   const { kind, pinned, retired = false, limit, sessionId } = query;
   const session = sessionId ? requireSession(store, { space, id: sessionId }) : undefined;
   const project = query.project ?? session?.project ?? null;
-  const appliesTo = session || project ? { sessionKeys: session ? [session.key] : [], project } : undefined;
-  const filter = { kind, pinned, retired, appliesTo, before: decodeCursor(query.cursor, 1)?.[0] };
+  const appliesTo = session && { sessionKeys: [session.key], project };
+  const ofProject = session ? undefined : query.project;
+  const filter = { kind, pinned, retired, appliesTo, ofProject, before: decodeCursor(query.cursor, 1)?.[0] };
   const { rows, nextCursor } = pageByKey(
     findFacts(store.db, spaceForReading(store.db, space), filter, limit + 1),
     limit,

@@ -13,7 +13,8 @@ import {
   sql,
 } from 'drizzle-orm';
 import { type Database, inJson, prepared } from '../../archive/database.ts';
-import { projectsHolding } from '../../archive/in-project.ts';
+import { inProject, projectsHolding } from '../../archive/in-project.ts';
+import { matchingSessionKeys } from '../../archive/sessions.ts';
 import { entries, outdated, sessions } from '../../archive/tables.ts';
 import { type FactKind, type FactRow, facts, factVersions } from './tables.ts';
 
@@ -53,6 +54,12 @@ function appliesTo(db: Database, sessionKeys: SQLWrapper | number[], projects: S
     inJson(facts.project, projects),
     sql`exists ${marked}`,
   );
+}
+
+function appliesWithin(db: Database, spaceKey: number, project: string): SQL | undefined {
+  const sessionKeys = matchingSessionKeys(db, spaceKey, { projects: [project] });
+  const holding = projectsHolding(db, spaceKey, facts, project);
+  return or(appliesTo(db, sessionKeys, holding), inProject(db, spaceKey, facts, [project]));
 }
 
 const statements = prepared((db) => ({
@@ -106,13 +113,15 @@ export interface FactFilter {
   pinned?: boolean;
   retired?: boolean;
   appliesTo?: Omit<Place, 'spaceKey'>;
+  /** It applies in this project, or in one of its folders or sessions. */
+  ofProject?: string;
   /** The key of the previous page's last fact. */
   before?: number;
 }
 
 /** Newest first. */
 export function findFacts(db: Database, spaceKey: number, filter: FactFilter, limit = -1): StoredFact[] {
-  const { id, wording, kind, pinned, retired, appliesTo: place, before } = filter;
+  const { id, wording, kind, pinned, retired, appliesTo: place, ofProject, before } = filter;
   const worded = db
     .select({ key: factVersions.factKey })
     .from(factVersions)
@@ -126,6 +135,7 @@ export function findFacts(db: Database, spaceKey: number, filter: FactFilter, li
     pinned === undefined ? undefined : eq(facts.pinned, pinned),
     retired === undefined ? undefined : (retired ? isNotNull : isNull)(facts.retiredAt),
     place && appliesTo(db, place.sessionKeys, projectsHolding(db, spaceKey, facts, place.project)),
+    ofProject ? appliesWithin(db, spaceKey, ofProject) : undefined,
     before ? lt(facts.key, before) : undefined,
   );
   return withVersions(db, db.select().from(facts).where(condition).orderBy(desc(facts.key)).limit(limit).all());

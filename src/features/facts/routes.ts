@@ -134,7 +134,7 @@ export function addFactRoutes(router: OpenAPIHono, deps: ForgetDeps): void {
   });
   router.openapi(correctStoredSummary, async (c) => {
     const address = c.req.valid('param');
-    const summary = await correctSummary(deps, address, c.req.valid('json').text);
+    const summary = await correctSummary(deps, address, c.req.valid('json'));
     if (c.req.valid('query').wait) await waitUntilSearchable(deps, address.space);
     return c.json(summary, 200);
   });

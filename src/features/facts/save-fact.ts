@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { addMark, marksOfFacts } from '../../archive/outdated.ts';
 import { Repositories } from '../../archive/repositories.ts';
+import { spreadMarks } from '../../archive/summary-corrections.ts';
 import type { SessionRow } from '../../archive/tables.ts';
 import { masked, type Store, spaceForWriting } from '../../store/store.ts';
 import { Problem } from '../../support/problem.ts';
@@ -55,6 +56,10 @@ export async function saveFact(store: Store, space: string, given: FactInput): P
   const address = { space, factId: same?.id ?? randomBytes(6).toString('hex') };
   const isPast = same && (same.current.wording !== hash || same.retiredAt !== null);
   if (isPast && isReplay(same, wording)) return writeFact(store, address, () => ({}));
+  if (same?.current.wording === hash && input.onlyIfNew) {
+    const state = same.retiredAt === null ? `of the kind ${same.kind}` : 'which is retired';
+    throw new Problem(409, `These words are a fact already, ${state}. Change that one instead.`);
+  }
   if (isPast && same.current.wording !== hash) {
     throw new Problem(409, `Fact ${same.id} said this, and was corrected since. To go back, correct it again.`);
   }
@@ -81,7 +86,9 @@ export async function saveFact(store: Store, space: string, given: FactInput): P
         isNamed: true,
       });
     }
-    const { kind = fact.kind, pinned = fact.pinned } = input;
+    if (target && corrects?.summaryId) spreadMarks(db, target.session.key, corrects.summaryId);
+    const { pinned = fact.pinned } = input;
+    const kind = input.kind === undefined || input.kind === 'general' ? fact.kind : input.kind;
     return { kind, pinned, retiredAt: null, isCorrection: fact.isCorrection || target !== undefined };
   });
 }

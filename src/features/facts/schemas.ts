@@ -1,23 +1,39 @@
 import { z } from 'zod';
-import { idSchema, nextCursorSchema, pagingShape, projectSchema, timeSchema } from '../../store/schemas.ts';
+import {
+  basedOnSchema,
+  idSchema,
+  nextCursorSchema,
+  pagingShape,
+  projectSchema,
+  timeSchema,
+} from '../../store/schemas.ts';
 import { limits } from '../../support/limits.ts';
 import { factKinds, factScopes } from './tables.ts';
 
 const words = z.string().trim().min(1, 'Expected some text').max(limits.pinLength);
 
+const wordingShape = {
+  text: words.describe('Kept word for word.'),
+  reason: words.optional(),
+  sessionId: idSchema.optional().describe('The session that it comes from. Deleting that deletes it.'),
+  messageId: idSchema.optional().describe('The message of that session that says it.'),
+};
+
 export const factCorrectionSchema = z
   .strictObject({
-    text: words.describe('Kept word for word.'),
-    reason: words.optional(),
-    sessionId: idSchema.optional().describe('The session that it comes from. Deleting that deletes it.'),
-    messageId: idSchema.optional().describe('The message of that session that says it.'),
+    ...wordingShape,
+    reason: words.nullish().describe('Null removes it, also when the text stays.'),
+    basedOn: basedOnSchema.optional(),
   })
   .meta({ id: 'FactCorrection' });
 
 export const factInputSchema = z
   .strictObject({
-    ...factCorrectionSchema.shape,
-    kind: z.enum(factKinds).optional().describe('Absent: `general`.'),
+    ...wordingShape,
+    kind: z
+      .enum(factKinds)
+      .optional()
+      .describe('Absent: `general`, which never replaces the kind of a fact that exists.'),
     pinned: z.boolean().optional().describe('Every compaction and brief in its scope carries it.'),
     scope: z
       .enum(factScopes)
@@ -26,6 +42,7 @@ export const factInputSchema = z
     project: projectSchema
       .optional()
       .describe("A project's path, a folder above it, or its name. Absent: the session's."),
+    onlyIfNew: z.boolean().optional().describe('Refuse with 409 if these words are a fact in this scope already.'),
     corrects: z
       .strictObject({
         sessionId: idSchema,
@@ -87,7 +104,7 @@ export const factListQuerySchema = z.object({
   pinned: z.stringbool().optional(),
   retired: z.stringbool().optional().describe('List the retired ones in place of the others.'),
   sessionId: idSchema.optional().describe('Only those that apply in this session.'),
-  project: projectSchema.optional().describe('Only those that apply in this project.'),
+  project: projectSchema.optional().describe('Only those that apply in this project, or in one of its sessions.'),
 });
 
 export type FactInput = z.infer<typeof factInputSchema>;

@@ -5,6 +5,7 @@ import type { SessionAddress, Store } from '../../store/store.ts';
 import { hashJson } from '../../support/hash.ts';
 import { type FactVersion, type Place, standingAt } from './read-queries.ts';
 import type { FactKind } from './tables.ts';
+import { outdatedIn, wordingHash } from './write-queries.ts';
 
 export interface StandingFacts {
   /** To carry word for word, oldest first. `messageId` is its source, when that is in this session. */
@@ -29,7 +30,11 @@ export function standingFactsAt({ db }: Pick<Store, 'db'>, place: Place): Standi
     ...(current.messageId !== null && isHere(current) && { messageId: current.messageId }),
   }));
   const holding = new Set(active.map(({ current }) => current.wording));
-  const wordings = facts.flatMap(({ versions }) => versions).filter(({ wording }) => !holding.has(wording));
+  const wordings = facts
+    .flatMap((fact) =>
+      fact.versions.flatMap((version) => (holding.has(version.wording) ? [] : outdatedIn(version.text, version, fact))),
+    )
+    .filter((text) => !holding.has(wordingHash(text)));
   const quotes = marksOfFacts(
     db,
     facts.map(({ key }) => key),
@@ -38,7 +43,7 @@ export function standingFactsAt({ db }: Pick<Store, 'db'>, place: Place): Standi
     ...quotes.flatMap(({ quote, kind, id }) =>
       quote ? { text: quote, ...(kind !== 'summary' && { messageId: id }) } : [],
     ),
-    ...wordings.map(({ text }) => ({ text })),
+    ...wordings.map((text) => ({ text })),
   ];
   return { keep, outdated, revision: keep.length + outdated.length === 0 ? '' : hashJson([keep, outdated]) };
 }

@@ -4,7 +4,9 @@ import { entryHeads, insertTextEntry, isLive, setSuperseded } from '../../archiv
 import { addMark } from '../../archive/outdated.ts';
 import { outdated, sessions } from '../../archive/tables.ts';
 import { hashJson, hashText } from '../../support/hash.ts';
+import { sentencesOf } from '../../text/sentences.ts';
 import { wordingKey } from '../../text/words.ts';
+import { isSaidIn, overturnedParts } from './find-quote.ts';
 import type { FactVersion, StoredFact } from './read-queries.ts';
 import { type FactRow, facts, factVersions } from './tables.ts';
 
@@ -63,6 +65,15 @@ export function addVersion(
     .run();
 }
 
+/** What no longer holds of a version's text, or of its source's words. The version is an earlier one, or the fact is retired. */
+export function outdatedIn(words: string, version: FactVersion, { current, retiredAt }: StoredFact): string[] {
+  if (version.wording === current.wording) return [words];
+  const overturned = overturnedParts(words, current.text);
+  if (retiredAt === null || overturned.includes(words)) return overturned;
+  const retired = sentencesOf(words).filter(({ text }) => isSaidIn(current.text, text));
+  return [...overturned, ...retired.map(({ text }) => text)];
+}
+
 /** Stores a fact's state, and brings recall in line: earlier wordings stay findable, and lead to the current one. */
 export function settleFact(db: Database, fact: StoredFact): void {
   const { key: factKey, spaceKey, kind, pinned, retiredAt, versions, current } = fact;
@@ -74,6 +85,7 @@ export function settleFact(db: Database, fact: StoredFact): void {
     .run();
   db.update(outdated).set({ replacedBy }).where(ofFact).run();
   const lastWith = new Map(versions.map((version) => [version.wording, version]));
+  const marked = new Set<string>();
   for (const version of versions) {
     const { entryKey, sourceKey, sourceQuote } = version;
     const isFindable = !isRetired && lastWith.get(version.wording) === version;
@@ -84,8 +96,10 @@ export function settleFact(db: Database, fact: StoredFact): void {
     const mark = { spaceKey, factKey, replacedBy, isNamed: false };
     if (isFindable) addMark(db, { ...mark, entryKey, quote: null });
     // A correction that cites the same message only mends how it was written down.
-    if (sourceKey && sourceQuote && (isRetired || sourceKey !== current.sourceKey)) {
-      addMark(db, { ...mark, entryKey: sourceKey, quote: sourceQuote });
+    if (!sourceKey || !sourceQuote || (!isRetired && sourceKey === current.sourceKey)) continue;
+    for (const quote of outdatedIn(sourceQuote, version, fact)) {
+      if (!marked.has(`${sourceKey} ${quote}`)) addMark(db, { ...mark, entryKey: sourceKey, quote });
+      marked.add(`${sourceKey} ${quote}`);
     }
   }
   const isCorrection = fact.isCorrection || lastWith.size > 1;

@@ -4,6 +4,7 @@ import { retireSummary, saveSummary } from '../../archive/summaries.ts';
 import type { SessionRow } from '../../archive/tables.ts';
 import type { FormatName } from '../../context/formats/format.ts';
 import type { Turn } from '../../context/history.ts';
+import { findModel } from '../../context/models/catalogue.ts';
 import { type ContextSettings, mergeChanges, type SettingChanges, settingsFrom } from '../../context/settings.ts';
 import { applicableCompactions, type ContextState, emptyState, type StoredCompaction } from '../../context/state.ts';
 import type { Pin } from '../../context/summary/types.ts';
@@ -11,6 +12,7 @@ import type { ContextUsage } from '../../context/types.ts';
 import type { FixedTokens } from '../../context/usage.ts';
 import type { SessionAddress } from '../../store/store.ts';
 import type { Role, Source } from '../../transcripts/types.ts';
+import { customModelsOf } from '../models/models.ts';
 import type { ContextDeps } from './live-contexts.ts';
 import {
   addCompaction,
@@ -42,6 +44,10 @@ export interface ContextRecord {
     headOriginals?: number;
     model?: string;
     window: number;
+    /** `listed`: it follows the model list. `borrowed`: a manual compaction named it, and the session has none of its own. */
+    windowIs?: 'listed' | 'borrowed';
+    /** The call did not fit, and `usage` is what it needed. */
+    wasRefused?: true;
     fixed: FixedTokens;
     usage: ContextUsage;
   };
@@ -75,6 +81,12 @@ export function loadRecord(deps: ContextDeps, { space, id }: SessionAddress): Co
   }
   const compactions = storedCompactions(deps, session.key).map(([, compaction]) => compaction);
   return { ...record, state: { ...record.state, compactions } };
+}
+
+/** The window of the last call, as the model list has it now. */
+export function lastWindow(deps: ContextDeps, space: string, { last }: ContextRecord): number | undefined {
+  const listed = last?.windowIs === 'listed' ? findModel(last.model ?? '', customModelsOf(deps, space)) : undefined;
+  return listed?.contextWindow ?? last?.window;
 }
 
 export function settingsOf({ settings }: ContextDeps, record: ContextRecord): ContextSettings {

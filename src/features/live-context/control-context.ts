@@ -1,20 +1,28 @@
 import { transaction } from '../../archive/database.ts';
 import { liveHeads } from '../../archive/entries.ts';
-import { adjacentMessages, lastModel } from '../../archive/messages.ts';
+import { adjacentMessages, iterateMessages, lastModel } from '../../archive/messages.ts';
 import type { SessionRow } from '../../archive/tables.ts';
 import { Fitting, type FittingInput } from '../../context/fitting.ts';
-import { windowOf } from '../../context/models/catalogue.ts';
+import { findModel, windowOf } from '../../context/models/catalogue.ts';
 import { compactNow, undo } from '../../context/prepare.ts';
 import { mergeChanges, type SettingChanges } from '../../context/settings.ts';
-import { withCorrection } from '../../context/state.ts';
+import { applicableCompactions, withCorrection } from '../../context/state.ts';
 import type { Pin } from '../../context/summary/types.ts';
+import { percentOf } from '../../context/usage.ts';
 import { masked, requireSession, type SessionAddress, sessionForWriting, spaceForWriting } from '../../store/store.ts';
 import { Problem } from '../../support/problem.ts';
 import { providerParts } from '../../transcripts/provider-parts.ts';
 import { customModelsOf, sessionCost } from '../models/models.ts';
 import { archivedHistory } from './archived-history.ts';
 import { compactionTools, correctedSummaries, saveCheckpoint } from './compaction-tools.ts';
-import { type ContextRecord, changeSpaceDefaults, loadRecord, saveRecord, settingsOf } from './context-record.ts';
+import {
+  type ContextRecord,
+  changeSpaceDefaults,
+  lastWindow,
+  loadRecord,
+  saveRecord,
+  settingsOf,
+} from './context-record.ts';
 import type { ContextDeps } from './live-contexts.ts';
 import type { CompactInput, ContextStatus } from './schemas.ts';
 
@@ -30,6 +38,18 @@ function activityOf(deps: ContextDeps, address: SessionAddress, session: Session
   return declared === 'idle' && endsInCall ? 'awaiting-approval' : declared;
 }
 
+/** Settings that are made before the first message also become the space's defaults. */
+function isEmpty({ db }: ContextDeps, session: SessionRow): boolean {
+  for (const { role } of iterateMessages(db, session.key, 8)) if (role !== 'system') return false;
+  return true;
+}
+
+function usageNow(deps: ContextDeps, { space }: SessionAddress, record: ContextRecord): ContextStatus['usage'] {
+  const [usage, window] = [record.last?.usage, lastWindow(deps, space, record)];
+  if (!usage || !window || window === record.last?.window) return usage ?? null;
+  return { ...usage, window, percent: percentOf(usage.tokens, window) };
+}
+
 export async function getContext(deps: ContextDeps, address: SessionAddress): Promise<ContextStatus> {
   const session = requireSession(deps, address);
   const record = loadRecord(deps, address);
@@ -40,7 +60,10 @@ export async function getContext(deps: ContextDeps, address: SessionAddress): Pr
   return {
     agent: record.agent,
     model: record.last?.model ?? null,
-    usage: record.last?.usage ?? null,
+    usage: usageNow(deps, address, record),
+    wasRefused: record.last?.wasRefused,
+    isManaged: record.last?.format !== undefined || record.agent !== undefined,
+    setsDefaults: isEmpty(deps, session) || undefined,
     cost: await sessionCost(deps, session),
     settings: settingsOf(deps, record),
     pins: record.pins,
@@ -74,8 +97,7 @@ export function changeSettings(
 ): Promise<ContextStatus> {
   return changeRecord(deps, address, (record, session) => {
     record.settings = mergeChanges(record.settings, changes);
-    const isEmpty = liveHeads(deps.db, session.key).every(({ role }) => role === 'system');
-    if (isEmpty) changeSpaceDefaults(deps, session.spaceKey, changes);
+    if (isEmpty(deps, session)) changeSpaceDefaults(deps, session.spaceKey, changes);
   });
 }
 
@@ -91,6 +113,19 @@ export async function setPins(deps: ContextDeps, address: SessionAddress, pins: 
   });
 }
 
+type OwnWindow = Partial<Pick<NonNullable<ContextRecord['last']>, 'model' | 'window' | 'windowIs'>>;
+
+/** What the session's client last named or, without a client, what its transcript says. */
+function ownWindow(deps: ContextDeps, space: string, sessionKey: number, record: ContextRecord): OwnWindow {
+  const { last } = record;
+  if (last && last.windowIs !== 'borrowed') {
+    return { model: last.model, window: lastWindow(deps, space, record), windowIs: last.windowIs };
+  }
+  const model = lastModel(deps.db, sessionKey);
+  const window = findModel(model ?? '', customModelsOf(deps, space))?.contextWindow ?? undefined;
+  return { model, window, windowIs: 'listed' };
+}
+
 /** Runs a step on the history as it is archived. The client's next call finds the outcome. */
 function refit(
   deps: ContextDeps,
@@ -102,8 +137,9 @@ function refit(
     const { key } = requireSession(deps, address);
     const hasDeleted = deps.contexts.watchDeletions(address.space);
     const record = loadRecord(deps, address);
-    const model = given.model ?? record.last?.model ?? lastModel(deps.db, key);
-    const known = given.contextWindow ?? (given.model ? undefined : record.last?.window);
+    const own = ownWindow(deps, address.space, key, record);
+    const model = given.model ?? own.model;
+    const known = given.contextWindow ?? (given.model ? undefined : (own.window ?? record.last?.window));
     const window = windowOf({ model, contextWindow: known }, customModelsOf(deps, address.space));
     const history = await archivedHistory(deps, key, { ...record, model });
     const input: FittingInput = {
@@ -114,10 +150,16 @@ function refit(
     };
     // The client has not been sent this list, so what it was sent last still stands.
     const state = { ...(await step(input)), sent: record.state.sent };
-    const { usage, fixed } = new Fitting({ ...input, state });
+    // The model and the window that were given hold for this step alone.
+    const kept = own.window ? { ...own, window: own.window } : { ...own, window, windowIs: 'borrowed' as const };
+    const counted = model === own.model ? history : await archivedHistory(deps, key, { ...record, model: own.model });
+    const { usage, fixed } = new Fitting({ ...input, history: counted, model: own.model, window: kept.window, state });
+    const wasRefused = usage.tokens > usage.window ? record.last?.wasRefused : undefined;
+    const isAsBefore = !own.window && !record.last?.format && applicableCompactions(state, history.body).length === 0;
+    const last = isAsBefore ? undefined : { ...record.last, ...kept, fixed, usage, wasRefused };
     const session = requireSession(deps, address);
     if (hasDeleted()) throw new Problem(409, 'Something was deleted meanwhile. Try again.');
-    const changed = { ...record, state, last: { ...record.last, model, window, fixed, usage } };
+    const changed = { ...record, state, last };
     const hasCompacted = state.compactions.some((made) => !record.state.compactions.includes(made));
     transaction(deps.db, () => saveRecord(deps, session, changed, history.body));
     deps.index.wake(session.spaceKey);

@@ -1,5 +1,6 @@
 import type { SessionRow } from '../../archive/tables.ts';
 import { promptUsage } from '../../context/calibration.ts';
+import { ContextOverflowError } from '../../context/errors.ts';
 import type { FittingInput } from '../../context/fitting.ts';
 import { countOriginals } from '../../context/history.ts';
 import { windowOf } from '../../context/models/catalogue.ts';
@@ -7,6 +8,7 @@ import type { Overflow } from '../../context/overflow.ts';
 import { compactNow, type Prepared, prepare, recover, undo } from '../../context/prepare.ts';
 import { mergeChanges } from '../../context/settings.ts';
 import type { ContextResult } from '../../context/types.ts';
+import { fixedTokens } from '../../context/usage.ts';
 import { masked, type SessionAddress } from '../../store/store.ts';
 import { inWritingTurn } from '../../store/write-session.ts';
 import { Problem } from '../../support/problem.ts';
@@ -22,6 +24,7 @@ import {
   changeSpaceDefaults,
   type Gap,
   type LastStored,
+  lastWindow,
   loadRecord,
   saveRecord,
   settingsOf,
@@ -75,7 +78,11 @@ export async function prepareContext(
     const model = isUnnamed ? record.last?.model : input.model;
     const history = await sentHistory({ ...input, model });
     const { head, body } = history;
-    const window = (isUnnamed && record.last?.window) || windowOf(input, customModelsOf(deps, address.space));
+    const window =
+      (isUnnamed && lastWindow(deps, address.space, record)) || windowOf(input, customModelsOf(deps, address.space));
+    const isListed = input.contextWindow === undefined || leeway.windowGuess !== undefined;
+    const windowIs = isUnnamed ? record.last?.windowIs : isListed ? ('listed' as const) : undefined;
+    const call = { format: input.format, headOriginals: countOriginals(head), model, window, windowIs };
     const { sent } = record.state;
     const answer = body.slice(sent?.length).find(({ role, originals }) => role !== 'assistant' || originals.length > 0);
     const reply = reportedUsage && sent && answer?.role === 'assistant' && answer.originals[0];
@@ -106,11 +113,19 @@ export async function prepareContext(
       if (reminded?.notice) result.notices.push(reminded.notice);
       // A summary that is written again replaces no more messages than before.
       isNewCompaction = result.compacted && state.compactions.length > record.state.compactions.length;
-      Object.assign(record, {
-        state,
-        last: { format: input.format, headOriginals: countOriginals(head), model, window, fixed, usage: result.usage },
-      });
+      Object.assign(record, { state, last: { ...call, fixed, usage: result.usage } });
       return result;
+    } catch (error) {
+      // Otherwise the status would go on showing the last call that fitted.
+      const usage = error instanceof ContextOverflowError ? error.usage : undefined;
+      if (usage)
+        record.last = {
+          ...call,
+          fixed: fixedTokens(history, { system: input.system, tools: input.tools }),
+          usage,
+          wasRefused: true,
+        };
+      throw error;
     } finally {
       const save = (session: SessionRow, gaps: Gap[], lastStored?: LastStored): void => {
         if (input.settings && body.length === 0) changeSpaceDefaults(deps, session.spaceKey, input.settings);

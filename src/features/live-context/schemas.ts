@@ -136,6 +136,12 @@ export const contextStatusSchema = z
     agent: z.string().optional().describe('The coding agent whose requests the proxy fits for this session.'),
     model: z.string().nullable(),
     usage: z.union([usageSchema, z.null()]).describe('As of the last context call, compaction or undo.'),
+    wasRefused: z.literal(true).optional().describe('The last call got a 413, and `usage` is what it needed.'),
+    isManaged: z.boolean().optional().describe("Threadkeep prepares this session's requests."),
+    setsDefaults: z
+      .literal(true)
+      .optional()
+      .describe("It is empty, so a change of its settings is also the space's default."),
     cost: costSchema,
     settings: settingsSchema,
     pins: pinListSchema,

@@ -10,15 +10,18 @@ import { decodeCursor, encodeCursor } from '../../http/cursor.ts';
 import { type Store, spaceForWriting } from '../../store/store.ts';
 import { Problem } from '../../support/problem.ts';
 import { deleteCustomModel, readCustomModels, writeCustomModel } from './queries.ts';
-import type { ModelList, ModelListQuery } from './schemas.ts';
+import type { ModelInput, ModelList, ModelListQuery } from './schemas.ts';
 
 export function customModelsOf({ db }: Store, space: string): CustomModel[] {
   return readCustomModels(db, spaceForReading(db, space));
 }
 
 export function getModels(store: Store, space: string, { limit, cursor, search = '' }: ModelListQuery): ModelList {
-  const wanted = search.toLowerCase();
-  const all = listModels(customModelsOf(store, space)).filter(({ id }) => id.toLowerCase().includes(wanted));
+  const wanted = search.trim().toLowerCase();
+  const custom = customModelsOf(store, space);
+  const all = listModels(custom).filter(({ id }) => id.toLowerCase().includes(wanted));
+  const named = wanted ? findModel(wanted, custom) : undefined;
+  if (named && !all.some(({ id }) => id === named.id)) all.unshift(named);
   const start = decodeCursor(cursor, 1)?.[0] ?? 0;
   const end = start + limit;
   return { models: all.slice(start, end), nextCursor: end < all.length ? encodeCursor([end]) : null };
@@ -30,8 +33,10 @@ export function getModel(store: Store, space: string, id: string): ModelInfo {
   return model;
 }
 
-export function putModel(store: Store, space: string, model: CustomModel): ModelInfo {
-  writeCustomModel(store.db, spaceForWriting(store, space), model);
+export function putModel(store: Store, space: string, model: ModelInput): ModelInfo {
+  const before = customModelsOf(store, space).find(({ id }) => id.toLowerCase() === model.id.toLowerCase());
+  const { price = before?.price } = model;
+  writeCustomModel(store.db, spaceForWriting(store, space), { ...model, price: price ?? undefined });
   return getModel(store, space, model.id);
 }
 

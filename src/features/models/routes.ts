@@ -1,12 +1,11 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { modelInfoSchema } from '../../context/models/catalogue.ts';
-import { customModelSchema } from '../../context/models/custom-model.ts';
 import { defineRoute } from '../../http/define-route.ts';
 import { gives, problemResponses, SPACE, spaceParams, takes } from '../../http/route-parts.ts';
 import { idSchema } from '../../store/schemas.ts';
 import type { Store } from '../../store/store.ts';
 import { getModel, getModels, putModel, removeModel } from './models.ts';
-import { modelListQuerySchema, modelListSchema } from './schemas.ts';
+import { modelInputSchema, modelListQuerySchema, modelListSchema } from './schemas.ts';
 
 const MODEL = `${SPACE}/models/{id}` as const;
 const params = spaceParams.extend({ id: idSchema });
@@ -40,7 +39,7 @@ const put = defineRoute({
   onReadOnlyNode: false,
   operationId: 'putModel',
   summary: 'Add a model to this space, or override a built-in one',
-  ...takes(customModelSchema.omit({ id: true }), { params }),
+  ...takes(modelInputSchema.omit({ id: true }), { params }),
   ...gives(modelInfoSchema, 'The model.'),
 });
 

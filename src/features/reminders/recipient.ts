@@ -86,7 +86,7 @@ export class Recipient {
     return new Set(rows.map(({ hash }) => hash));
   }
 
-  record(given: { entryKey: number; score: number }[], createdAt: number): void {
+  record(given: { entryKey: number; score: number; start?: number; length?: number }[], createdAt: number): void {
     transaction(this.#db, () => {
       for (const row of given)
         this.#db

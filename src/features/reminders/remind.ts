@@ -2,10 +2,12 @@ import { and, eq, isNull, ne, or } from 'drizzle-orm';
 import type { Database } from '../../archive/database.ts';
 import { type EntryHead, entryVersions, isLive } from '../../archive/entries.ts';
 import { inProject } from '../../archive/in-project.ts';
+import { entryContent } from '../../archive/ranking-reads.ts';
 import { matchingSessionKeys } from '../../archive/sessions.ts';
 import { findSpace } from '../../archive/spaces.ts';
 import { sessions } from '../../archive/tables.ts';
 import { cutMiddle } from '../../context/text-ends.ts';
+import { entryText } from '../../recall/passages.ts';
 import { parseQuery } from '../../recall/search/query.ts';
 import { type SearchHit, search } from '../../recall/search/search.ts';
 import { withoutMemory } from '../../transcripts/memory-wrapper.ts';
@@ -64,6 +66,12 @@ function withEntries(db: Database, found: SearchHit[]): Map<Hit, EntryHead[]> {
   );
 }
 
+function placeOf(db: Database, { key, role }: EntryHead, quote: string): { start: number; length: number } | undefined {
+  const words = quote.replace(/^…|…$/g, '');
+  const start = entryText({ role, content: entryContent(db, key) }).text.indexOf(words);
+  return start < 0 ? undefined : { start, length: words.length };
+}
+
 /** The earlier passages that an agent should know of before it answers this prompt. Mostly there are none. */
 export async function remind(
   deps: RemindDeps,
@@ -104,8 +112,12 @@ export async function remind(
     (hit) => !quoted.get(hit)?.some(({ hash }) => given?.has(hash)),
   );
   const { text, shown } = renderReminder(chosen, maxTokens);
-  const rows = [...shown].flatMap(([hit, { outcome }]) =>
-    (quoted.get(hit) ?? []).slice(0, outcome ? 2 : 1).map(({ key }) => ({ entryKey: key, score: hit.score })),
+  const rows = [...shown].flatMap(([hit, { text: passage, outcome }]) =>
+    (quoted.get(hit) ?? []).slice(0, outcome ? 2 : 1).map((entry, index) => ({
+      entryKey: entry.key,
+      score: hit.score,
+      ...placeOf(db, entry, index === 0 ? passage : String(outcome?.text)),
+    })),
   );
   if (recipient && shouldRecord()) recipient.record(rows, now);
   onQuoted?.(rows.map(({ entryKey }) => entryKey));

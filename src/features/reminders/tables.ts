@@ -1,7 +1,9 @@
 import { and, eq } from 'drizzle-orm';
 import { index, integer, real, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import { inJson } from '../../archive/database.ts';
 import { entries, spaces } from '../../archive/tables.ts';
 import type { Plan } from '../../lifecycle/forget/plan.ts';
+import type { MaskRules } from '../../lifecycle/mask/policy.ts';
 import type { TableDeclaration } from '../../lifecycle/table-declaration.ts';
 
 /** What `remind` handed to each session. It holds references and no text, and a row goes with the entry that it names. */
@@ -20,6 +22,9 @@ export const reminders = sqliteTable(
     score: real('score').notNull(),
     /** The same for all that one prompt brought. */
     createdAt: integer('created_at').notNull(),
+    /** The part of the entry's text that was quoted, if that is known. */
+    start: integer('start'),
+    length: integer('length'),
   },
   (table) => [
     index('reminders_session').on(table.spaceKey, table.sessionId),
@@ -34,6 +39,14 @@ function planReminders(plan: Plan): void {
   }
 }
 
+/** Masking moves the text. */
+const forgetPlaces: MaskRules = {
+  afterMask(db, masked): void {
+    const keys = masked.map(({ before }) => before.key);
+    db.update(reminders).set({ start: null, length: null }).where(inJson(reminders.entryKey, keys)).run();
+  },
+};
+
 export const reminderTables: TableDeclaration[] = [
-  { table: reminders, forget: { plan: planReminders }, export: 'never', replicate: false },
+  { table: reminders, forget: { plan: planReminders }, mask: forgetPlaces, export: 'never', replicate: false },
 ];

@@ -8,7 +8,7 @@ import type { Store } from '../../store/store.ts';
 import { readTimeRange } from '../../store/times.ts';
 import { digestsAreCurrent } from '../digests/digester.ts';
 import { digestOf, isOnBranch, mentions, titleOf } from '../digests/read-digests.ts';
-import { presentSession } from './present.ts';
+import { isParentMissing, presentSession } from './present.ts';
 import type { ListedSession, SessionList, SessionListQuery } from './schemas.ts';
 
 /** The session has a message in this time. One that only began before it and went on after it does not count. */
@@ -21,7 +21,12 @@ export function wasActive({ since, until }: { since?: number; until?: number }):
 }
 
 function presentListed(db: Database, row: SessionRow): ListedSession {
-  return { ...presentSession(row), title: titleOf(db, row), titleIsDerived: row.title ? undefined : true };
+  return {
+    ...presentSession(row),
+    title: titleOf(db, row),
+    titleIsDerived: row.title ? undefined : true,
+    parentIsMissing: isParentMissing(db, row),
+  };
 }
 
 export async function withDigests(store: Store, rows: SessionRow[]): Promise<ListedSession[]> {

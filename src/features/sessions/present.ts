@@ -1,5 +1,7 @@
+import type { Database } from '../../archive/database.ts';
 import { decodeMessage } from '../../archive/encode-message.ts';
 import type { MessagePage as StoredPage } from '../../archive/messages.ts';
+import { findSession } from '../../archive/sessions.ts';
 import type { StoredSummary } from '../../archive/summaries.ts';
 import type { SessionRow } from '../../archive/tables.ts';
 import { encodeCursor } from '../../http/cursor.ts';
@@ -20,4 +22,8 @@ export function presentSummary(summary: StoredSummary): Summary {
   const { id, content, firstMessageId, lastMessageId, createdAt } = summary;
   const correctedAt = summary.correctedAt === undefined ? undefined : isoTime(summary.correctedAt);
   return { id, text: JSON.parse(content), firstMessageId, lastMessageId, createdAt: isoTime(createdAt), correctedAt };
+}
+
+export function isParentMissing(db: Database, { spaceKey, parentId }: SessionRow): true | undefined {
+  return (parentId !== null && !findSession(db, spaceKey, parentId)) || undefined;
 }

@@ -8,7 +8,7 @@ import { isoTime } from '../../store/times.ts';
 import { Problem } from '../../support/problem.ts';
 import { titleOf } from '../digests/read-digests.ts';
 import { sessionCost } from '../models/models.ts';
-import { presentPage, presentSession, presentSummary } from './present.ts';
+import { isParentMissing, presentPage, presentSession, presentSummary } from './present.ts';
 import type { MessagePage, PageQuery, Session, SessionQuery, Summary } from './schemas.ts';
 
 export interface SummaryAddress extends SessionAddress {
@@ -29,7 +29,14 @@ export async function getSession(store: Store, address: SessionAddress, query: S
   const summaries = listSummaries(store.db, session.key).map(presentSummary);
   const derivedTitle = session.title ? undefined : titleOf(store.db, session);
   const cost = query.cursor ? undefined : await sessionCost(store, session);
-  return { ...presentSession(session), derivedTitle, cost, summaries, ...presentPage(page) };
+  return {
+    ...presentSession(session),
+    parentIsMissing: isParentMissing(store.db, session),
+    derivedTitle,
+    cost,
+    summaries,
+    ...presentPage(page),
+  };
 }
 
 export function requireSummary(store: Store, address: SummaryAddress): StoredSummary {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { costSchema } from '../../context/models/cost.ts';
 import {
+  basedOnSchema,
   contentSchema,
   idSchema,
   nextCursorSchema,
@@ -94,6 +95,7 @@ export const summarySchema = z
 export const summaryCorrectionSchema = z
   .strictObject({
     text: z.string().regex(/\S/, 'Expected some text').describe('The whole summary, as it should read.'),
+    basedOn: basedOnSchema.optional(),
   })
   .meta({ id: 'SummaryCorrection' });
 
@@ -109,6 +111,11 @@ const sessionInfoSchema = z.object({
   messageCount: z.int(),
 });
 
+const parentIsMissing = z
+  .literal(true)
+  .optional()
+  .describe('The space does not hold the session that `parentId` names.');
+
 export const messagePageSchema = z
   .object({ messages: z.array(messageSchema), nextCursor: nextCursorSchema })
   .meta({ id: 'MessagePage' });
@@ -116,6 +123,7 @@ export const messagePageSchema = z
 export const sessionSchema = z
   .object({
     ...sessionInfoSchema.shape,
+    parentIsMissing,
     derivedTitle: z.string().optional().describe('Where `title` is null: the one that lists show.'),
     cost: costSchema.optional().describe('On the first page.'),
     summaries: z.array(summarySchema),
@@ -132,6 +140,7 @@ export const listedSessionSchema = z
     ...sessionInfoSchema.shape,
     title: z.string().describe('As the user or the log gave it, or else made from the first request.'),
     titleIsDerived: z.literal(true).optional().describe('Nobody gave the title, so it follows the messages.'),
+    parentIsMissing,
     digest: digestSchema.optional(),
   })
   .meta({ id: 'SessionInfo' });
@@ -169,6 +178,7 @@ export type SessionInput = z.infer<typeof sessionInputSchema>;
 export type SummaryInput = z.infer<typeof summaryInputSchema>;
 export type Message = z.infer<typeof messageSchema>;
 export type Summary = z.infer<typeof summarySchema>;
+export type SummaryCorrection = z.infer<typeof summaryCorrectionSchema>;
 export type SessionInfo = z.infer<typeof sessionInfoSchema>;
 export type ListedSession = z.infer<typeof listedSessionSchema>;
 export type Session = z.infer<typeof sessionSchema>;

@@ -1,9 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isAgentSideFile } from '../../transcripts/file-names.ts';
 import { formatOf } from '../../transcripts/formats.ts';
 import { type Layout, type UsualFolder, userFolders } from '../../transcripts/readers/usual-folders.ts';
 import { sources } from '../../transcripts/types.ts';
-import { isAgentSideFile } from './side-files.ts';
 
 export interface DiscoveredSource {
   agent: string;

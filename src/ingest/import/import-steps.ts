@@ -33,7 +33,7 @@ export type ImportStep =
 const OPENING_BYTES = 32 * 2 ** 20;
 
 /** So many of any session's first messages are held back, to recognise it where an earlier version misread it. */
-const COMPARED_MESSAGES = 40;
+export const COMPARED_MESSAGES = 40;
 
 export function noteId(origin: string): string {
   return `note-${hashText(origin).slice(0, 12)}`;

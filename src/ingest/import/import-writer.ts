@@ -1,6 +1,6 @@
 import { type Database, transaction } from '../../archive/database.ts';
 import type { EncodedMessage } from '../../archive/encode-message.ts';
-import { entryVersions } from '../../archive/entries.ts';
+import { entryVersions, liveHeads } from '../../archive/entries.ts';
 import { linkLoggedRemote, linkPushedRemote } from '../../archive/logged-remotes.ts';
 import { hasSentCopies, UNNAMED_AGENTS } from '../../archive/message-marks.ts';
 import { type DefaultTime, SessionWriter } from '../../archive/session-writer.ts';
@@ -24,7 +24,7 @@ import type { Session, SessionDetails, Summary } from '../../transcripts/types.t
 import { ANSWER_SUFFIX } from '../../transcripts/voice/recast.ts';
 import { adoptSentCopies, claimProvisional, loggedMarks } from './adopt-sent-copies.ts';
 import { identifySession } from './identify-session.ts';
-import type { ImportStep } from './import-steps.ts';
+import { COMPARED_MESSAGES, type ImportStep } from './import-steps.ts';
 import { LogRewinds } from './log-rewinds.ts';
 import { isGeneralSource, MisreadSessions } from './misread-sessions.ts';
 import type { ImportResult } from './schemas.ts';
@@ -46,6 +46,7 @@ export interface ImportOptions {
   space?: string;
   /** For sessions that name none. */
   project?: string;
+  replaceNote?: boolean;
   isExcluded: ExclusionTest;
   observer?: ImportObserver;
 }
@@ -272,6 +273,7 @@ export class ImportWriter {
     if (isExcluded) this.#warn(`${origin || id}: its project is excluded, so it was not stored`);
     open.isLeftOut = isExcluded || this.#options.observer?.admits(described, stored) === false;
     if (open.isLeftOut) return undefined;
+    if (stored?.source === 'notes' && this.#options.replaceNote === false) this.#refuseOtherNote(open, stored);
     const spaceKey = this.#spaceKey();
     this.#existing(spaceName(this.#db, spaceKey));
     if (!stored) this.#result.sessions++;
@@ -292,6 +294,14 @@ export class ImportWriter {
     return open.writer;
   }
 
+  /** A note that only gained sections is the same note. Of a long one, the first sections tell. */
+  #refuseOtherNote({ start }: OpenSession, stored: SessionRow): void {
+    const given = new Set(start.firstMessages?.map(({ hash }) => hash));
+    const held = liveHeads(this.#db, stored.key).slice(0, COMPARED_MESSAGES);
+    if (held.every(({ hash }) => given.has(hash))) return;
+    throw new Problem(409, 'A note with this name and other text is stored already.');
+  }
+
   #closeSession(): void {
     const open = this.#open;
     this.#open = undefined;
@@ -302,6 +312,8 @@ export class ImportWriter {
     if (!open.isDamaged || open.misread) writer.finish();
     if (open.misread) settleSessionTimes(this.#db, writer.session.key);
     this.#result.messages += writer.added;
+    const superseded = Math.min(writer.added, writer.added - writer.growth);
+    if (superseded > 0) this.#result.superseded = (this.#result.superseded ?? 0) + superseded;
     if (open.details.gitRemote) linkLoggedRemote(this.#db, workplaceOf(open, writer.session), open.details.gitRemote);
     const isOtherCopy = writer.added === 0 && (writer.session.origin ?? '') !== start.origin;
     if (!isOtherCopy) this.#describe(open, writer.session);

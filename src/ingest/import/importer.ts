@@ -93,7 +93,12 @@ export class Importer {
     };
     try {
       await worker.call('start', { path, name, timeZone, modifiedAt, notes, maskSecrets: settings.maskSecrets });
-      const options = { tables: this.#tables, project, isExcluded: exclusionTest(settings.exclude) };
+      const options = {
+        tables: this.#tables,
+        project,
+        replaceNote: query.replaceNote,
+        isExcluded: exclusionTest(settings.exclude),
+      };
       return await storeImport(this.#store, space, options, nextBatch);
     } catch (error) {
       // An import that has stored something is not repeated, because its counts would leave that out.

@@ -9,6 +9,10 @@ export const importQuerySchema = z.object({
     .describe("The file's path. It ties a note or an edited chat to its earlier copy."),
   project: z.string().max(4096).optional().describe('The project folder, for sessions that name none.'),
   notes: z.stringbool().optional().describe('False refuses Markdown that is no transcript. By default it is a note.'),
+  replaceNote: z
+    .stringbool()
+    .optional()
+    .describe('False refuses, with 409, a note that would take the place of other text under the same name.'),
   modifiedAt: z.iso
     .datetime({ offset: true })
     .optional()
@@ -20,6 +24,10 @@ export const importResultSchema = z
   .object({
     sessions: z.int().describe('New sessions. A note is a session of its own.'),
     messages: z.int().describe('New messages, and new sections of notes.'),
+    superseded: z
+      .int()
+      .optional()
+      .describe('By how many fewer the sessions grew, because of edits, regenerated replies and rewinds.'),
     summaries: z.int(),
     warnings: z.array(z.string()),
   })

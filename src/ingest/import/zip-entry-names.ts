@@ -1,4 +1,4 @@
-import { AI_STUDIO_PROMPT } from './side-files.ts';
+import { AI_STUDIO_PROMPT } from '../../transcripts/file-names.ts';
 
 /** OpenClaw renames finished sessions to `.jsonl.reset.<time>`, `.jsonl.deleted.<time>` or `.jsonl.imported-<time>`. */
 const TRANSCRIPT =

@@ -2,8 +2,8 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join, relative, sep } from 'node:path';
 import type { Settings } from '../../store/settings.ts';
+import { isAgentSideFile, mayBeTranscript, SKIPPED_FOLDERS } from '../../transcripts/file-names.ts';
 import { fitsPlace, placesOf } from '../import/discover.ts';
-import { isAgentSideFile, mayBeTranscript, SKIPPED_FOLDERS } from '../import/side-files.ts';
 
 /** A folder or file to watch. It need not exist yet. */
 export interface WatchRoot {

@@ -63,10 +63,10 @@ export const correct = defineTool({
     if (Boolean(retire) === (text !== undefined)) throw new Error('Give either text, or retire: true.');
     const item = await findItem(id, sessionId, context);
     if (item.kind === 'fact') {
-      const change = text
-        ? client.correctFact(id, { text, reason }, { signal })
-        : client.changeFact(id, { retired: true }, { signal });
-      return confirm(await change, context);
+      const corrected = text ? await client.correctFact(id, { text, reason }, { signal }) : undefined;
+      // The text is what holds now, also of a fact that was retired.
+      const isDone = corrected?.retiredAt === null;
+      return confirm(isDone ? corrected : await client.changeFact(id, { retired: !text }, { signal }), context);
     }
     if (!text)
       throw new Error(`Only a fact can be retired. For this ${item.kind}, give the text that is true instead.`);

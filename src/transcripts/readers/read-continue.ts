@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { asArray, asObject, asString, isObject, type JsonObject } from '../input/json.ts';
 import { blocksOf, type Draft, textOf, textParts, toolResult } from '../parts.ts';
+import { pathOfUri } from '../project-marker.ts';
 import { usageOf } from '../provider-message.ts';
 import { readToolCall } from '../provider-parts.ts';
 import type { KnownPart, Session, TranscriptEvent } from '../types.ts';
 import { checkedParts, draftEvents } from './agent-logs/draft-events.ts';
 import { UnknownTypes } from './agent-logs/unknown-types.ts';
 import type { DocumentReader, Format } from './format.ts';
-import { pathOfUri } from './usual-folders.ts';
 
 const isEntry = ({ message, contextItems }: JsonObject): boolean =>
   typeof asObject(message).role === 'string' && Array.isArray(contextItems);

@@ -1,4 +1,5 @@
 import { Problem } from '../../support/problem.ts';
+import { DATED_NAME, isMemoryNoteName, MARKDOWN_NAME } from '../file-names.ts';
 import { readHead } from '../input/head.ts';
 import { toIsoTime } from '../input/time.ts';
 import type { TranscriptFile } from '../input/transcript-file.ts';
@@ -7,20 +8,6 @@ import type { TextReader } from './format.ts';
 import { type MarkdownLine, titleOf } from './markdown/markdown-lines.ts';
 
 const MAX_NOTE_BYTES = 16 * 2 ** 20;
-const MARKDOWN_NAME = /\.(?:md|markdown)$/i;
-const DATED_NAME = /(?:^|[\\/])(\d{4})[-_.](\d\d)[-_.](\d\d)(?!\d)[^\\/]*$/;
-
-/** The places where agents keep memory: MEMORY.md, memory/ and its month or topic folders, and agent-memory/. */
-export function isInMemoryPlace(path: string): boolean {
-  const [name = '', ...folders] = path.toLowerCase().split(/[\\/]/).reverse();
-  const inFolder = folders.slice(0, 2).some((folder) => /^(?:memory|agent-memory(?:-local)?)$/.test(folder));
-  return MARKDOWN_NAME.test(name) && (name.startsWith('memory.') || (inFolder && !name.startsWith('readme.')));
-}
-
-/** Whether the path alone marks a file as a memory note, unlike a README. */
-export function isMemoryNoteName(path: string): boolean {
-  return isInMemoryPlace(path) || (MARKDOWN_NAME.test(path) && DATED_NAME.test(path));
-}
 
 /** A script's comments look like headings, and YAML's lists like bullets. */
 function isCode(text: string): boolean {

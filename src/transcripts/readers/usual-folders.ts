@@ -1,5 +1,4 @@
 import { join, resolve } from 'node:path';
-import querystring from 'node:querystring';
 
 /** A path below a usual folder, one pattern a level. Matching level by level keeps a walk out of workspaces. */
 export type Layout = RegExp[];
@@ -44,11 +43,4 @@ export function editorFolders({ folder, home, platform }: UserFolders, editors: 
         ? folder('APPDATA', home, 'AppData', 'Roaming')
         : folder('XDG_CONFIG_HOME', home, '.config');
   return editors.map((editor) => join(appData, editor, 'User'));
-}
-
-/** The path in an editor's URI, whichever system wrote it. A plain path stays as it is. */
-export function pathOfUri(uri: unknown): string | undefined {
-  if (typeof uri !== 'string' || uri === '') return undefined;
-  const path = /^[\w+.-]{2,}:\/\/[^/]*(\/.*)$/.exec(uri)?.[1];
-  return path === undefined ? uri : querystring.unescape(path).replace(/^\/(?=[a-z]:)/i, '');
 }

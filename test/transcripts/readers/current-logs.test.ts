@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { isAgentSideFile } from '../../../src/ingest/import/side-files.ts';
 import { likelyTranscripts } from '../../../src/ingest/import/zip-entry-names.ts';
+import { isAgentSideFile } from '../../../src/transcripts/file-names.ts';
 import { readTranscript } from '../../../src/transcripts/read-transcript.ts';
 import { outline, readWith } from '../../support/agent-logs.ts';
 

@@ -26,17 +26,17 @@ async function fetchBrief({ event, post }: Session, owed: Owed, maxCharacters: n
   const about = (subject: ResumeInput): Promise<Brief> =>
     post<Brief>('resume', { ...subject, maxTokens: CONTEXT_TOKENS, maxCharacters }).catch((error: Problem) => {
       // A service of version 0.1.0 may still be running, and refuses a field that it doesn't know.
-      if (error.status !== 422 || !subject.continuing) throw error;
-      return about({ ...subject, continuing: undefined });
+      if (error.status !== 422 || !(subject.continuing || subject.forSession)) throw error;
+      return about({ ...subject, continuing: undefined, forSession: undefined });
     });
   if (owed === 'new') {
-    const brief = await about({ project });
+    const brief = await about({ project, forSession: sessionId });
     // By the time of a late brief, the project's latest work may be this very session. Like a compacted one, it lacks the rules.
     return brief.sessionId === sessionId ? about({ sessionId, continuing: 'compacted' }) : brief;
   }
   return about({ sessionId, continuing: owed }).catch((error: Problem) => {
     if (error.status !== 404) throw error;
-    return about({ project });
+    return about({ project, forSession: sessionId });
   });
 }
 

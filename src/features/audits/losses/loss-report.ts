@@ -6,6 +6,7 @@ import { byImportance } from '../../../audit/omissions/list-omissions.ts';
 import type { Store } from '../../../store/store.ts';
 import { groupBy } from '../../../support/group-by.ts';
 import { Problem } from '../../../support/problem.ts';
+import { titleOf } from '../../digests/read-digests.ts';
 import { auditVersion, obstacleTo } from '../audit-stored-summary.ts';
 import type { AuditDeps, AuditOptions } from '../audit-tools.ts';
 import { type AuditedSummary, fromRow } from '../present-audit.ts';
@@ -39,9 +40,15 @@ function storedAudit({ db }: Store, summary: EntryRow): AuditedSummary | undefin
   return audit?.report.kept ? audit : undefined;
 }
 
-function lossesOf({ id, title }: SessionRow, audits: AuditedSummary[]): { listed: LossReport['losses']; more: number } {
+function lossesOf(
+  { db }: Store,
+  session: SessionRow,
+  audits: AuditedSummary[],
+): { listed: LossReport['losses']; more: number } {
   const { chain, more } = followChain(audits.map(({ summaryId, report }) => ({ summaryId, points: report.points })));
-  return { listed: chain.map((loss) => ({ sessionId: id, sessionTitle: title, ...loss })), more };
+  const { id, title } = session;
+  const derivedTitle = title || chain.length === 0 ? undefined : titleOf(db, session);
+  return { listed: chain.map((loss) => ({ sessionId: id, sessionTitle: title, derivedTitle, ...loss })), more };
 }
 
 /** What the stored audits say that a space's summaries lost. `refused` has the reason for each that is too large. */
@@ -71,7 +78,7 @@ export async function getLossReport(
       if (obstacle) obstacles.push(obstacle);
       else pending++;
     }
-    const { listed, more } = lossesOf(session, audits);
+    const { listed, more } = lossesOf(store, session, audits);
     losses.push(...listed);
     unlisted += more;
     await setImmediate();

@@ -41,7 +41,13 @@ export const lossReportSchema = z
       )
       .describe('The one with the most summaries first.'),
     losses: z
-      .array(z.object({ ...lossSchema.shape, sessionTitle: z.string().nullable() }))
+      .array(
+        z.object({
+          ...lossSchema.shape,
+          sessionTitle: z.string().nullable(),
+          derivedTitle: z.string().optional().describe('Where `sessionTitle` is null: the one that lists show.'),
+        }),
+      )
       .describe('The worst first.'),
     moreLosses: z.int(),
   })

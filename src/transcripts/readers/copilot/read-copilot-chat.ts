@@ -4,11 +4,12 @@ import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from
 import { readJsonRecords } from '../../input/json-lines.ts';
 import type { TranscriptFile } from '../../input/transcript-file.ts';
 import { textParts } from '../../parts.ts';
+import { pathOfUri } from '../../project-marker.ts';
 import type { KnownPart, TranscriptEvent } from '../../types.ts';
 import { Timeline } from '../agent-logs/timeline.ts';
 import { UnknownTypes } from '../agent-logs/unknown-types.ts';
 import { exportReader, type Format } from '../format.ts';
-import { ANY, editorFolders, pathOfUri } from '../usual-folders.ts';
+import { ANY, editorFolders } from '../usual-folders.ts';
 import { recordedRounds, shownRound } from './chat-response.ts';
 
 const CHAT_FILE = /\.jsonl?$/;

@@ -1,10 +1,10 @@
+import { isInMemoryPlace } from '../../file-names.ts';
 import { userTurn } from '../../injected-text.ts';
 import type { FileTimes } from '../../input/file-times.ts';
 import { messageFrom, textParts } from '../../parts.ts';
 import { toolOutput } from '../../provider-parts.ts';
 import type { Role, TranscriptEvent } from '../../types.ts';
 import type { TextReader } from '../format.ts';
-import { isInMemoryPlace } from '../read-note.ts';
 import { type MarkdownLine, textOf, titleOf, withoutRule } from './markdown-lines.ts';
 import { type MarkdownReader, type Marker, readTurns } from './read-turns.ts';
 

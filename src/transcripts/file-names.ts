@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+// What a file's path says about it. The command and the dashboard choose a folder's files by these rules.
 
 const SIDE_FILES = [
   // OpenClaw's traces, checkpoints and backups repeat the transcript beside them.
@@ -25,7 +25,7 @@ const SIDE_FOLDER = /[\\/][\da-f-]{36}[\\/]tool-results[\\/]|(?:^|[\\/])subagent
 
 /** Whether agents keep this file beside their transcripts, so that a folder walk passes over it in silence. */
 export function isAgentSideFile(path: string): boolean {
-  const name = basename(path);
+  const name = path.split(/[\\/]/).at(-1) ?? '';
   return SIDE_FILES.some((pattern) => pattern.test(name)) || SIDE_FOLDER.test(path);
 }
 
@@ -39,4 +39,19 @@ export const AI_STUDIO_PROMPT = /(?:^|[\\/])Google AI Studio[\\/][^\\/]+$(?<!\.\
 /** Whether a file that was found in a folder is worth opening. */
 export function mayBeTranscript(path: string): boolean {
   return (TRANSCRIPT_NAME.test(path) || AI_STUDIO_PROMPT.test(path)) && !isAgentSideFile(path);
+}
+
+export const MARKDOWN_NAME = /\.(?:md|markdown)$/i;
+export const DATED_NAME = /(?:^|[\\/])(\d{4})[-_.](\d\d)[-_.](\d\d)(?!\d)[^\\/]*$/;
+
+/** The places where agents keep memory: MEMORY.md, memory/ and its month or topic folders, and agent-memory/. */
+export function isInMemoryPlace(path: string): boolean {
+  const [name = '', ...folders] = path.toLowerCase().split(/[\\/]/).reverse();
+  const inFolder = folders.slice(0, 2).some((folder) => /^(?:memory|agent-memory(?:-local)?)$/.test(folder));
+  return MARKDOWN_NAME.test(name) && (name.startsWith('memory.') || (inFolder && !name.startsWith('readme.')));
+}
+
+/** Whether the path alone marks a file as a memory note, unlike a README. */
+export function isMemoryNoteName(path: string): boolean {
+  return isInMemoryPlace(path) || (MARKDOWN_NAME.test(path) && DATED_NAME.test(path));
 }
