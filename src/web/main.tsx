@@ -5,6 +5,7 @@ import { MantineProvider } from '@mantine/core';
 import { createRoot } from 'react-dom/client';
 import { ImportQueue } from './import/import-queue.tsx';
 import { Connection } from './service/connection.tsx';
+import { ViewerProvider } from './service/viewer.tsx';
 import { Shell } from './shell/shell.tsx';
 import { theme } from './shell/theme.ts';
 import { Boundary } from './ui/boundary.tsx';
@@ -15,9 +16,11 @@ createRoot(document.getElementById('root') as HTMLElement).render(
   <MantineProvider theme={theme} defaultColorScheme="auto" getStyleNonce={() => nonce}>
     <Boundary>
       <Connection>
-        <ImportQueue>
-          <Shell />
-        </ImportQueue>
+        <ViewerProvider>
+          <ImportQueue>
+            <Shell />
+          </ImportQueue>
+        </ViewerProvider>
       </Connection>
     </Boundary>
   </MantineProvider>,

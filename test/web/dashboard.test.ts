@@ -1,56 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { createClient } from '../../src/client/index.ts';
-import { assistant, scratchFolder, sharedService, user } from '../support/service.ts';
+import { describe, expect, test } from 'vitest';
+import { assistant, scratchFolder, user } from '../support/service.ts';
 import { browserPath } from './browser.ts';
-import { sample, sampleSummary } from './sample.ts';
-
-const KEY = 'dummy-key';
+import { button, eventually, inViewport, KEY, page, save, see, useDashboard } from './dashboard.ts';
+import { sample } from './sample.ts';
 
 describe.skipIf(!browserPath)('the dashboard', () => {
   const watched = scratchFolder();
-  const service = sharedService({ entailer: 'none', apiKey: KEY, watch: [watched], watchSpace: 'watched' });
-  const clientOf = (space: string) => createClient({ url: service.url, apiKey: KEY, space });
-  let browser: Browser;
-  let page: Page;
-  let faults: string[];
-
-  const open = (address: string) => page.goto(`${service.url}/dashboard/${address}`);
-  const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
-  const see = (text: string | RegExp) => page.getByText(text).first().waitFor();
-  const eventually = (read) => expect.poll(read, { timeout: 30_000 });
-  const inViewport = (locator) =>
-    locator.evaluate((element) => {
-      const { left, top } = element.getClientRects()[0];
-      return element.contains(document.elementFromPoint(left + 3, top + 3));
-    });
-
-  async function withSample(space: string) {
-    const client = clientOf(space);
-    await client.putSession('export', sample);
-    await client.addSummary('export', sampleSummary, { wait: true });
-    return client;
-  }
-
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: browserPath });
-  });
-  afterAll(() => browser.close());
-
-  beforeEach(async ({ task }) => {
-    page = await browser.newPage({ viewport: { width: 1280, height: 900 }, locale: 'en-US', timezoneId: 'UTC' });
-    faults = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
-    page.on('request', (request) => request.url().startsWith(`${service.url}/`) || faults.push(request.url()));
-    if (!task.name.includes('key')) await page.addInitScript((key) => sessionStorage.setItem('key', `"${key}"`), KEY);
-  });
-  afterEach(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
+  const { service, clientOf, open, withSample } = useDashboard({ watch: [watched], watchSpace: 'watched' });
 
   test('asks for the key, and then tells a newcomer what to do', async () => {
     const response = await page.goto(service.url);
@@ -60,7 +18,7 @@ describe.skipIf(!browserPath)('the dashboard', () => {
     await see('The service refused that key.');
     await page.getByLabel('API key').fill(` ${KEY} `);
     await page.keyboard.press('Enter');
-    await see('threadkeep import');
+    await see(/ import --data /);
     await page.reload();
     await see('Nothing is remembered here yet');
   });
@@ -103,8 +61,8 @@ describe.skipIf(!browserPath)('the dashboard', () => {
     await see('Book an aisle seat');
     await page.getByRole('combobox', { name: 'Space' }).fill('elsewhere');
     await page.getByRole('option', { name: 'elsewhere' }).click();
-    await see('threadkeep import --space elsewhere');
-    await see('threadkeep setup --space elsewhere');
+    await see(/ import .*--space elsewhere/);
+    await see(/ setup .*--space elsewhere/);
   });
 
   test('searches, marks words and what is outdated, filters, and jumps to the message', async () => {
@@ -242,10 +200,6 @@ describe.skipIf(!browserPath)('the dashboard', () => {
 
   test('edits facts and checkpoints', async () => {
     const client = clientOf('edited');
-    const save = async () => {
-      await button('Save').click();
-      await page.getByRole('dialog').waitFor({ state: 'detached' });
-    };
     await open('facts?space=edited');
     await button('New fact').click();
     await page.getByRole('textbox', { name: 'Fact' }).fill('We use SQLite.');
@@ -279,6 +233,9 @@ describe.skipIf(!browserPath)('the dashboard', () => {
       ['session?id=export', 'nightly cron job'],
       ['audit?id=export&summary=first', 'Run the audit'],
       ['models?q=gpt-4o', '128,000'],
+      ['project?id=ledger', sample.title],
+      ['project?id=ledger&tab=rules', 'Never write'],
+      ['project?id=ledger&tab=losses', 'Run the audits'],
       ['status?', 'embedding with'],
       ['api?q=post+recall', 'minScore'],
       ['session?id=missing', /no session "missing"/],

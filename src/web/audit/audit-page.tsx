@@ -1,15 +1,16 @@
-import { Button, Textarea } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { PencilLine } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Link } from 'wouter';
 import type { Summary } from '../../client/index.ts';
 import { Conversation } from '../conversation/conversation.tsx';
+import { Outdated, useOutdated } from '../conversation/outdated.tsx';
 import { useOutline } from '../conversation/use-messages.ts';
 import { useRead } from '../service/queries.ts';
-import { useSessionNames } from '../sessions/use-session-names.ts';
+import { IfWritable } from '../service/viewer.tsx';
+import { SummaryVersions } from '../sessions/summary-versions.tsx';
 import { useAddress } from '../shell/address.ts';
 import { findQuote } from '../text/ranges.ts';
-import { FormDialog } from '../ui/form-dialog.tsx';
 import { count, moment } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Heading } from '../ui/page.tsx';
@@ -17,25 +18,28 @@ import { AuditBar } from './audit-bar.tsx';
 import { ClaimCard } from './claim-card.tsx';
 import { MarkedSummary } from './marked-summary.tsx';
 import { Omissions } from './omissions.tsx';
+import { SummaryDialog } from './summary-dialog.tsx';
 import { useAudit } from './use-audit.ts';
+import { claimsOf } from './verdicts.tsx';
 
-function AuditView({ id, title, summary }: { id: string; title: string | null; summary: Summary }): ReactNode {
+function AuditView({ id, title, summary }: { id: string; title: string; summary: Summary }): ReactNode {
   const { params, to } = useAddress();
   const thread = { id, summaryId: summary.id };
   const state = useAudit(id, summary.id);
   const outline = useOutline(thread);
-  const nameOf = useSessionNames([{ id, title }]);
+  const outdatedIn = useOutdated(id);
   const [isEditing, setEditing] = useState(false);
   const stored = state.stored.data;
   // An audit of the text before a correction would mark the wrong words.
   const audit = stored && stored.auditedAt >= (summary.correctedAt ?? '') ? stored : undefined;
-  const claim = audit?.claims[Number(params.claim)];
+  const claims = useMemo(() => audit && claimsOf(audit), [audit]);
+  const claim = claims?.[Number(params.claim)];
   const evidence = claim ? claim.evidence[Number(params.evidence ?? 0)] : audit?.omissions[Number(params.omission)];
   const target = useMemo(() => evidence && { ...evidence, find: findQuote(evidence.quote) }, [evidence]);
   return (
     <>
       <Heading
-        title={`Audit: ${nameOf({ id, title })}`}
+        title={`Audit: ${title}`}
         lead={
           <div className="meta">
             <span>Summary of {moment(summary.createdAt)}</span>
@@ -44,9 +48,11 @@ function AuditView({ id, title, summary }: { id: string; title: string | null; s
           </div>
         }
         actions={
-          <Button variant="default" leftSection={<PencilLine />} onClick={() => setEditing(true)}>
-            Edit the summary
-          </Button>
+          <IfWritable>
+            <Button variant="default" leftSection={<PencilLine />} onClick={() => setEditing(true)}>
+              Edit the summary
+            </Button>
+          </IfWritable>
         }
       />
       <AuditBar audit={audit} state={state} />
@@ -56,7 +62,9 @@ function AuditView({ id, title, summary }: { id: string; title: string | null; s
             Summary <span>what the model was left with</span>
           </h2>
           <div className="summary stack">
-            <MarkedSummary text={summary.text} claims={audit?.claims} />
+            <Outdated words={outdatedIn(summary.id).filter(({ quote }) => summary.text.includes(quote))} />
+            <MarkedSummary text={summary.text} claims={claims} />
+            <SummaryVersions sessionId={id} summary={summary} />
             {audit && <Omissions sessionId={id} audit={audit} />}
           </div>
         </section>
@@ -70,23 +78,7 @@ function AuditView({ id, title, summary }: { id: string; title: string | null; s
           {claim && <ClaimCard key={params.claim} sessionId={id} summaryId={summary.id} claim={claim} />}
         </div>
       </div>
-      {isEditing && (
-        <FormDialog
-          title="Edit the summary"
-          onClose={() => setEditing(false)}
-          write={({ client }, { text = '' }) => client.correctSummary(id, summary.id, { text })}
-        >
-          <Textarea
-            name="text"
-            label="The whole summary, as it should read"
-            description="The earlier version and the originals are kept."
-            rows={18}
-            required
-            data-autofocus
-            defaultValue={summary.text}
-          />
-        </FormDialog>
-      )}
+      {isEditing && <SummaryDialog sessionId={id} summary={summary} onClose={() => setEditing(false)} />}
     </>
   );
 }
@@ -98,7 +90,7 @@ export function AuditPage(): ReactNode {
       client.getSession(id, { limit: 1 }),
       client.getSummary(id, summaryId),
     ]);
-    return { title: session.title, summary };
+    return { title: session.title ?? session.derivedTitle ?? id, summary };
   });
   return (
     <div className="workspace">

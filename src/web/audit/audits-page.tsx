@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { SummaryList } from '../../features/dashboard/schemas.ts';
 import { useList } from '../service/queries.ts';
-import { useSessionNames } from '../sessions/use-session-names.ts';
 import { useAddress } from '../shell/address.ts';
 import { moment } from '../ui/format.ts';
 import { List } from '../ui/loaded.tsx';
@@ -17,7 +16,6 @@ export function AuditsPage(): ReactNode {
       query: { cursor, limit: 50 },
     }),
   );
-  const nameOf = useSessionNames(summaries.data?.map((each) => ({ id: each.sessionId, title: each.sessionTitle })));
   const empty = (
     <Empty title="No summary to audit yet">
       <p>
@@ -32,12 +30,17 @@ export function AuditsPage(): ReactNode {
         {({ sessionId: id, sessionTitle, summaryId: summary, createdAt, obstacle, audit }) => (
           <li className="linked stack tight" key={`${id} ${summary}`}>
             <Link className="title" href={to(obstacle ? 'session' : 'audit', { id, summary })}>
-              {nameOf({ id, title: sessionTitle })}
+              {sessionTitle}
             </Link>
             <div className="meta">
               <time dateTime={createdAt}>{moment(createdAt)}</time>
               {audit && <b>{callOf(audit.faithful)}</b>}
-              {audit && <Counts counts={audit.counts} />}
+              {audit && <Counts counts={{ ...audit.counts, unchecked: audit.unchecked }} />}
+              {audit?.isIncomplete && (
+                <span className="tag" data-tone="warn">
+                  Incomplete originals
+                </span>
+              )}
               {!audit && <span>{obstacle ? `Cannot be audited. ${obstacle}` : 'Not audited yet'}</span>}
             </div>
           </li>

@@ -6,6 +6,7 @@ import { Link } from 'wouter';
 import { Outdated, useOutdated } from '../conversation/outdated.tsx';
 import type { Service } from '../service/connection.tsx';
 import { useWrite } from '../service/queries.ts';
+import { IfWritable } from '../service/viewer.tsx';
 import { useAddress } from '../shell/address.ts';
 import { Failure } from '../ui/failure.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
@@ -45,7 +46,9 @@ export function ClaimCard({ sessionId, summaryId, claim }: ClaimCardProps): Reac
     <section ref={card} tabIndex={-1} className="claim-card stack tight" aria-label="Selected claim" aria-live="polite">
       <div className="row">
         <VerdictTag of={verdict} />
-        <span className="muted small">confidence {claim.confidence.toFixed(2)}</span>
+        {claim.confidence !== undefined && (
+          <span className="muted small">confidence {claim.confidence.toFixed(2)}</span>
+        )}
         <CloseButton ml="auto" size="sm" aria-label="Close the claim" onClick={() => select('claim')} />
       </div>
       {reason && <p>{reason}</p>}
@@ -69,17 +72,19 @@ export function ClaimCard({ sessionId, summaryId, claim }: ClaimCardProps): Reac
           </span>
         </div>
       ) : (
-        <div className="row">
-          {verdict === 'contradicted' && shown && holds && (
-            <Button size="xs" leftSection={<Check />} loading={restore.isPending} onClick={() => restore.mutate()}>
-              Correct with the original
+        <IfWritable>
+          <div className="row">
+            {verdict === 'contradicted' && shown && holds && (
+              <Button size="xs" leftSection={<Check />} loading={restore.isPending} onClick={() => restore.mutate()}>
+                Correct with the original
+              </Button>
+            )}
+            {verdict === 'supported' && holds && <PinButton sessionId={sessionId} text={claim.text} />}
+            <Button size="xs" variant="default" leftSection={<PencilLine />} onClick={() => setWriting(true)}>
+              Write a correction
             </Button>
-          )}
-          {verdict === 'supported' && holds && <PinButton sessionId={sessionId} text={claim.text} />}
-          <Button size="xs" variant="default" leftSection={<PencilLine />} onClick={() => setWriting(true)}>
-            Write a correction
-          </Button>
-        </div>
+          </div>
+        </IfWritable>
       )}
       <Failure error={restore.error} />
       {isWriting && (

@@ -17,6 +17,10 @@ const KINDS: Record<Omission['kind'], { label: string; savedAs?: FactInput['kind
   identifier: { label: 'Name or link' },
 };
 
+export function labelOf({ kind, changedFile }: Pick<Omission, 'kind' | 'changedFile'>): string {
+  return changedFile ? 'Changed file' : KINDS[kind].label;
+}
+
 export function Omissions({ sessionId, audit }: { sessionId: string; audit: Audit }): ReactNode {
   const { omissions, moreOmissions, reworded } = audit;
   const [{ params }, select] = [useAddress(), useSelect()];
@@ -36,7 +40,7 @@ export function Omissions({ sessionId, audit }: { sessionId: string; audit: Audi
           return (
             <li key={`${kind} ${messageId} ${quote}`} ref={isSelected ? bringIntoView : undefined}>
               <button type="button" aria-pressed={isSelected} onClick={() => select('omission', index)}>
-                <VerdictTag of="omissions">{changedFile ? 'Changed file' : KINDS[kind].label}</VerdictTag> {quote}
+                <VerdictTag of="omissions">{labelOf({ kind, changedFile })}</VerdictTag> {quote}
                 {summaryQuote && <span className="muted small instead">The summary has: {summaryQuote}</span>}
               </button>
               {outdated.length > 0 ? (

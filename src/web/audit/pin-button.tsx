@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { FactInput } from '../../features/facts/schemas.ts';
 import { useWrite } from '../service/queries.ts';
+import { IfWritable } from '../service/viewer.tsx';
 import { useAddress } from '../shell/address.ts';
 import { Failure } from '../ui/failure.tsx';
 import { useSessionFacts } from './use-session-facts.ts';
@@ -27,11 +28,11 @@ export function PinButton(fact: Pick<FactInput, 'text' | 'kind' | 'messageId'> &
     );
   }
   return (
-    <>
+    <IfWritable>
       <Button size="xs" variant="default" leftSection={<Pin />} loading={pin.isPending} onClick={() => pin.mutate()}>
         Pin
       </Button>
       <Failure error={pin.error} />
-    </>
+    </IfWritable>
   );
 }

@@ -1,8 +1,19 @@
-import { CircleCheck, CircleDashed, CircleHelp, CircleX } from 'lucide-react';
+import { CircleCheck, CircleDashed, CircleHelp, CircleMinus, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Audit, AuditInfo } from '../../features/audits/schemas.ts';
 
-export type Claim = Audit['claims'][number];
+type Unchecked = Audit['unchecked'][number] & { verdict: 'unchecked'; confidence?: undefined };
+
+export type Claim = Audit['claims'][number] | Unchecked;
+type Tally = AuditInfo['counts'] & { unchecked: number };
+
+/** Every claim, with a verdict or without, in the summary's order. */
+export function claimsOf({ claims, unchecked }: Audit): Claim[] {
+  return [...claims, ...unchecked.map((claim) => ({ ...claim, verdict: 'unchecked' as const }))].sort(
+    (a, b) => a.start - b.start,
+  );
+}
+
 export type Omission = Audit['omissions'][number];
 
 /** Each has its own word, icon and underline, so none is told by colour alone. */
@@ -10,6 +21,7 @@ export const MARKS = {
   contradicted: { label: 'Contradicted', tone: 'bad', Icon: CircleX },
   unsupported: { label: 'Unsupported', tone: 'warn', Icon: CircleHelp },
   supported: { label: 'Supported', tone: 'good', Icon: CircleCheck },
+  unchecked: { label: 'Unchecked', tone: undefined, Icon: CircleMinus },
   omissions: { label: 'Left out', tone: 'info', Icon: CircleDashed },
 } as const;
 
@@ -25,7 +37,7 @@ export function VerdictTag({ of, children }: { of: keyof typeof MARKS; children?
   );
 }
 
-export function Counts({ counts }: { counts: AuditInfo['counts'] }): ReactNode {
+export function Counts({ counts }: { counts: Tally }): ReactNode {
   return (Object.keys(MARKS) as (keyof typeof MARKS)[])
     .filter((name) => counts[name] > 0)
     .map((name) => (
@@ -35,8 +47,14 @@ export function Counts({ counts }: { counts: AuditInfo['counts'] }): ReactNode {
     ));
 }
 
-export function countsOf({ claims, omissions, moreOmissions }: Audit): AuditInfo['counts'] {
-  const counts = { supported: 0, contradicted: 0, unsupported: 0, omissions: omissions.length + moreOmissions };
+export function countsOf({ claims, unchecked, omissions, moreOmissions }: Audit): Tally {
+  const counts = {
+    supported: 0,
+    contradicted: 0,
+    unsupported: 0,
+    unchecked: unchecked.length,
+    omissions: omissions.length + moreOmissions,
+  };
   for (const { verdict } of claims) counts[verdict]++;
   return counts;
 }

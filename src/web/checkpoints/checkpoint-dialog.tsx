@@ -2,18 +2,25 @@ import { Textarea, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Checkpoint } from '../../features/checkpoints/schemas.ts';
 import { FormDialog } from '../ui/form-dialog.tsx';
+import { useEdit } from '../ui/use-edit.tsx';
 
 const TEMPLATE = '## Doing\n\n\n## Next\n\n\n## Constraints\n\n';
 
 /** It edits the Markdown, so a checkpoint that came from a file keeps its own headings. */
 export function CheckpointDialog({ checkpoint, onClose }: { checkpoint?: Checkpoint; onClose: () => void }): ReactNode {
+  const edit = useEdit(checkpoint?.createdAt ?? '');
   return (
     <FormDialog
       title={checkpoint ? 'Edit the checkpoint' : 'New checkpoint'}
       onClose={onClose}
-      write={({ client }, { name = '', markdown = '', project }) =>
-        client.saveCheckpoint(name, { markdown, project, sessionId: checkpoint?.sessionId ?? undefined })
-      }
+      write={({ client }, { name = '', markdown = '', project = null }) => {
+        if (!checkpoint) return client.saveCheckpoint(name.trim(), { markdown, project, onlyIfNew: true });
+        return edit.guard(
+          (basedOn) =>
+            client.saveCheckpoint(name, { markdown, project, sessionId: checkpoint.sessionId ?? undefined, basedOn }),
+          () => client.getCheckpoint(name).then(({ markdown, createdAt }) => ({ text: markdown, savedAt: createdAt })),
+        );
+      }}
     >
       <TextInput
         name="name"
@@ -32,6 +39,7 @@ export function CheckpointDialog({ checkpoint, onClose }: { checkpoint?: Checkpo
         defaultValue={checkpoint?.markdown ?? TEMPLATE}
       />
       <TextInput name="project" label="Project" defaultValue={checkpoint?.project ?? ''} />
+      {edit.newerVersion}
     </FormDialog>
   );
 }

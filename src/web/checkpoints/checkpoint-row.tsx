@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Checkpoint } from '../../features/checkpoints/schemas.ts';
 import { useList, useRead } from '../service/queries.ts';
+import { IfWritable } from '../service/viewer.tsx';
 import { useAddress } from '../shell/address.ts';
 import { LongText } from '../text/long-text.tsx';
 import { Command } from '../ui/command.tsx';
@@ -43,14 +44,16 @@ export function CheckpointRow({ checkpoint, isOpen }: { checkpoint: Checkpoint; 
     <li className="stack tight">
       <div className="row spread">
         <b className="title">{name}</b>
-        <div className="row actions">
-          <Button size="compact-xs" variant="subtle" onClick={() => setDialog('edit')}>
-            Edit
-          </Button>
-          <Button size="compact-xs" variant="subtle" onClick={() => setDialog('delete')}>
-            Delete
-          </Button>
-        </div>
+        <IfWritable>
+          <div className="row actions">
+            <Button size="compact-xs" variant="subtle" onClick={() => setDialog('edit')}>
+              Edit
+            </Button>
+            <Button size="compact-xs" variant="subtle" onClick={() => setDialog('delete')}>
+              Delete
+            </Button>
+          </div>
+        </IfWritable>
       </div>
       <div className="meta">
         {automatic && <span className="tag">Made before a compaction</span>}

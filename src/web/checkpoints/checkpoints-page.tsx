@@ -2,6 +2,7 @@ import { Button } from '@mantine/core';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useList } from '../service/queries.ts';
+import { IfWritable } from '../service/viewer.tsx';
 import { List } from '../ui/loaded.tsx';
 import { Empty, Page } from '../ui/page.tsx';
 import { CheckpointDialog } from './checkpoint-dialog.tsx';
@@ -21,15 +22,15 @@ export function CheckpointsPage(): ReactNode {
       title="Checkpoints"
       lead="Where a piece of work stands, so that an agent can carry on after a restart."
       actions={
-        <Button leftSection={<Plus />} onClick={() => setAdding(true)}>
-          New checkpoint
-        </Button>
+        <IfWritable>
+          <Button leftSection={<Plus />} onClick={() => setAdding(true)}>
+            New checkpoint
+          </Button>
+        </IfWritable>
       }
     >
       <List query={checkpoints} empty={empty}>
-        {(each, index) => (
-          <CheckpointRow key={`${each.automatic} ${each.name}`} checkpoint={each} isOpen={index === 0} />
-        )}
+        {(each, index) => <CheckpointRow key={each.name} checkpoint={each} isOpen={index === 0} />}
       </List>
       {isAdding && <CheckpointDialog onClose={() => setAdding(false)} />}
     </Page>

@@ -4,7 +4,7 @@ import { FoldVertical } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { SettingChanges } from '../../context/settings.ts';
 import { useWrite } from '../service/queries.ts';
-import { Failure } from '../ui/failure.tsx';
+import { Failure, Notice } from '../ui/failure.tsx';
 import type { ContextSize } from './use-context-size.ts';
 
 function whyNotNow({ status, window, tokens }: ContextSize): string | undefined {
@@ -12,6 +12,13 @@ function whyNotNow({ status, window, tokens }: ContextSize): string | undefined 
   if (status.activity === 'awaiting-approval') return 'A tool call awaits its approval or its result.';
   if (tokens === 0) return 'There is nothing to compact yet.';
   return window ? undefined : 'The window is not known. Choose a model first.';
+}
+
+function effectOf({ status, isManaged }: ContextSize, action: 'compact' | 'undo'): string | undefined {
+  if (status.agent) return "It takes effect with the agent's next request.";
+  return !isManaged && action === 'compact'
+    ? "A summary was written. The agent's own window is as full as before."
+    : undefined;
 }
 
 export function CompactionControls({ id, size }: { id: string; size: ContextSize }): ReactNode {
@@ -25,7 +32,7 @@ export function CompactionControls({ id, size }: { id: string; size: ContextSize
   );
   const act = useWrite(({ client }, action: 'compact' | 'undo') => {
     if (action === 'undo') return client.undoCompaction(id);
-    return client.compact(id, { model: size.model ?? undefined, contextWindow: size.window ?? undefined });
+    return client.compact(id, size.isChosen ? { model: size.model ?? undefined } : {});
   });
   const autoCompact = (save.isPending ? save.variables.autoCompact : undefined) ?? settings.autoCompact;
   const threshold = dragged ?? settings.threshold;
@@ -55,6 +62,11 @@ export function CompactionControls({ id, size }: { id: string; size: ContextSize
           saveThreshold(value);
         }}
       />
+      {size.status.setsDefaults && (
+        <Notice tone="info">
+          This session is empty, so a change here also becomes the default for new sessions in this space.
+        </Notice>
+      )}
       <div className="row">
         <Button
           flex={1}
@@ -73,7 +85,7 @@ export function CompactionControls({ id, size }: { id: string; size: ContextSize
         )}
       </div>
       <p id="compact-obstacle" className="small" role="status">
-        {obstacle || (size.status.agent && act.isSuccess && "It takes effect with the agent's next request.")}
+        {obstacle || (act.isSuccess && effectOf(size, act.variables))}
       </p>
       <Failure error={act.error ?? save.error} />
       {!size.isManaged && (

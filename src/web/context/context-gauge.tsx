@@ -13,7 +13,8 @@ interface ContextGaugeProps {
 
 export function ContextGauge({ size, isOpen, onToggle }: ContextGaugeProps): ReactNode {
   const percent = size?.percent ?? 0;
-  const color = size && percent >= size.status.settings.threshold ? 'var(--warn)' : 'var(--accent)';
+  const isHigh = size && percent >= size.status.settings.threshold;
+  const color = percent > 100 ? 'var(--bad)' : isHigh ? 'var(--warn)' : 'var(--accent)';
   const fullness = size && (size.percent === null ? `${roughly(size.tokens)} tokens` : `${percent}%`);
   const cost = size && costOf(size.status.cost);
   return (

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Session } from '../../client/index.ts';
+import { IfWritable } from '../service/viewer.tsx';
 import { useAddress } from '../shell/address.ts';
+import { Notice } from '../ui/failure.tsx';
 import { Fold } from '../ui/fold.tsx';
 import { count, moment, number, roughly } from '../ui/format.ts';
 import { Breakdown, Meter } from './breakdown.tsx';
@@ -35,6 +37,7 @@ export function ContextPanel({ session, size, onJump }: ContextPanelProps): Reac
           </span>
         </div>
         <Meter size={size} />
+        {size.status.wasRefused && <Notice>The last request did not fit, and was refused.</Notice>}
         <Fold label="Breakdown and cost">
           <Breakdown size={size} />
         </Fold>
@@ -52,7 +55,9 @@ export function ContextPanel({ session, size, onJump }: ContextPanelProps): Reac
         )}
       </div>
       <ModelChoice size={size} />
-      <CompactionControls id={session.id} size={size} />
+      <IfWritable>
+        <CompactionControls id={session.id} size={size} />
+      </IfWritable>
     </section>
   );
 }

@@ -2,48 +2,47 @@ import { Button, Table, TextInput } from '@mantine/core';
 import { Plus, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ModelInfo } from '../../context/models/catalogue.ts';
-import { useWrite } from '../service/queries.ts';
+import { useRead, useWrite } from '../service/queries.ts';
+import { IfWritable } from '../service/viewer.tsx';
+import { useAddress } from '../shell/address.ts';
 import { Failure } from '../ui/failure.tsx';
 import { useTypedParam } from '../ui/filters.tsx';
-import { FormDialog } from '../ui/form-dialog.tsx';
 import { money, number } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
+import { ModelDialog } from './model-dialog.tsx';
 import { useModels } from './use-context-size.ts';
-
-function AddModel({ onClose }: { onClose: () => void }): ReactNode {
-  return (
-    <FormDialog
-      title="Add a model"
-      onClose={onClose}
-      write={({ client }, { id = '', window, input, output }) => {
-        const price = input || output ? { input: Number(input ?? 0), output: Number(output ?? 0) } : undefined;
-        return client.putModel({ id, contextWindow: Number(window), price });
-      }}
-    >
-      <TextInput name="id" label="Name" description="As requests and transcripts give it." required data-autofocus />
-      <TextInput name="window" label="Window, in tokens" type="number" min={1} required />
-      <TextInput name="input" label="Dollars for a million input tokens" type="number" min={0} step="any" />
-      <TextInput name="output" label="Dollars for a million output tokens" type="number" min={0} step="any" />
-    </FormDialog>
-  );
-}
 
 export function ModelsPage(): ReactNode {
   const [typed, setTyped] = useTypedParam('q');
-  const [isAdding, setAdding] = useState(false);
+  const [dialog, setDialog] = useState<{ model?: ModelInfo }>();
+  const models = useModels();
+  // The service also knows a model by its snapshots and aliases.
+  const search = useAddress().params.q?.slice(0, 200);
+  const named = useRead(['models', search], ({ client }) => client.listModels({ search }), { enabled: !!search });
   const remove = useWrite(({ client }, id: string) => client.deleteModel(id));
   const matches = ({ id, provider }: ModelInfo): boolean =>
     `${provider} ${id}`.toLowerCase().includes(typed.trim().toLowerCase());
-  const cellsOf = ({ id, provider, contextWindow, price, custom }: ModelInfo): ReactNode[] => [
-    id,
-    custom ? (
-      <button key="remove" type="button" className="link" onClick={() => remove.mutate(id)}>
-        Yours: remove
+  const shown = [
+    ...new Map(
+      [...(named.data?.models ?? []), ...(models.data?.filter(matches) ?? [])].map((model) => [model.id, model]),
+    ).values(),
+  ];
+  const ownControls = (model: ModelInfo): ReactNode => (
+    <IfWritable otherwise="Yours">
+      Yours:{' '}
+      <button type="button" className="link" onClick={() => setDialog({ model })}>
+        edit
       </button>
-    ) : (
-      provider
-    ),
+      ,{' '}
+      <button type="button" className="link" onClick={() => remove.mutate(model.id)}>
+        remove
+      </button>
+    </IfWritable>
+  );
+  const cellsOf = (model: ModelInfo, { id, provider, contextWindow, price, custom } = model): ReactNode[] => [
+    id,
+    custom ? ownControls(model) : provider,
     contextWindow ? number(contextWindow) : 'Unknown',
     ...(price ? [money(price.input, price.unit), money(price.output, price.unit)] : ['Unknown', 'Unknown']),
   ];
@@ -52,9 +51,11 @@ export function ModelsPage(): ReactNode {
       title="Models"
       lead="The windows that the context gauge goes by, and list prices for a million tokens."
       actions={
-        <Button leftSection={<Plus />} onClick={() => setAdding(true)}>
-          Add a model
-        </Button>
+        <IfWritable>
+          <Button leftSection={<Plus />} onClick={() => setDialog({})}>
+            Add a model
+          </Button>
+        </IfWritable>
       }
     >
       <TextInput
@@ -65,20 +66,29 @@ export function ModelsPage(): ReactNode {
         onChange={(event) => setTyped(event.target.value)}
       />
       <Failure error={remove.error} />
-      <Loaded query={useModels()}>
-        {(models) => (
+      <Loaded query={models}>
+        {() => (
           <div className="card table">
             <Table
               data={{
-                caption: models.some(matches) ? undefined : 'No model matches. You can add it.',
+                caption:
+                  shown.length > 0 || named.isFetching || typed !== (search ?? '')
+                    ? undefined
+                    : 'No model matches. You can add it.',
                 head: ['Model', 'Provider', 'Window', 'Input', 'Output'],
-                body: models.filter(matches).map(cellsOf),
+                body: shown.map((model) => cellsOf(model)),
               }}
             />
           </div>
         )}
       </Loaded>
-      {isAdding && <AddModel onClose={() => setAdding(false)} />}
+      {dialog && (
+        <ModelDialog
+          {...dialog}
+          own={models.data?.filter(({ custom }) => custom) ?? []}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
     </Page>
   );
 }

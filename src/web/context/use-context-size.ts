@@ -49,16 +49,17 @@ export function useContextSize(
   const state = { error: context.error ?? counted.error, refetch: () => [context.refetch(), counted.refetch()] };
   const [status, history] = [context.data, counted.data];
   if (!status || !history) return { ...state, data: undefined };
-  // An imported log may have grown since the usage that "Compact now" left.
-  const usage = source === 'api' || status.agent ? status.usage : null;
+  // An imported log's agent keeps its own window, whatever "Compact now" left.
+  const usage = source === 'api' || status.isManaged ? status.usage : null;
+  const own = status.isManaged ? { model: status.model, window: usage?.window } : history;
   const { tokens, breakdown } = usage ?? history;
-  const window = chosen?.contextWindow ?? status.usage?.window ?? history.window;
+  const window = chosen?.contextWindow ?? own.window ?? history.window;
   const sizes: Record<string, number | undefined> = breakdown;
   return {
     ...state,
     data: {
-      ...{ status, history, tokens, window, isManaged: !!usage, isChosen: !!chosen },
-      model: chosen?.id ?? status.model ?? history.model,
+      ...{ status, history, tokens, window, isManaged: source === 'api' || !!status.isManaged, isChosen: !!chosen },
+      model: chosen?.id ?? own.model ?? history.model,
       percent: window && Math.round((tokens / window) * 100),
       parts: Object.entries(PARTS).flatMap(([name, label]) =>
         sizes[name] ? { name, label, tokens: sizes[name] } : [],

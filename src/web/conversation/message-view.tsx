@@ -36,7 +36,7 @@ export const MessageView = memo(function MessageView({ message, href, isTarget, 
         <header>
           <b>{name ?? capitalised(role ?? 'note')}</b>
           <Link href={href} title="Link to this message">
-            <time dateTime={createdAt}>{moment(createdAt)}</time>
+            {message.timeIsGuess ? 'Undated' : <time dateTime={createdAt}>{moment(createdAt)}</time>}
           </Link>
         </header>
       )}

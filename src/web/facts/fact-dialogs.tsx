@@ -1,7 +1,8 @@
 import { Checkbox, NativeSelect, Textarea, TextInput } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Fact } from '../../features/facts/schemas.ts';
 import { FormDialog } from '../ui/form-dialog.tsx';
+import { useEdit } from '../ui/use-edit.tsx';
 
 export const FACT_KINDS = Object.keys({
   general: 0,
@@ -18,7 +19,7 @@ function Fields({ fact }: { fact?: Fact }): ReactNode {
   return (
     <>
       <Textarea name="text" label="Fact" rows={3} required data-autofocus defaultValue={fact?.text} />
-      <TextInput name="reason" label="Reason" defaultValue={fact?.reason ?? ''} />
+      <Textarea name="reason" label="Reason" rows={2} defaultValue={fact?.reason ?? ''} />
       <NativeSelect
         name="kind"
         label="Kind"
@@ -36,7 +37,14 @@ export function NewFact({ onClose }: { onClose: () => void }): ReactNode {
       title="New fact"
       onClose={onClose}
       write={({ client }, { text = '', reason, kind, project, pinned }) =>
-        client.saveFact({ text, reason, project, kind: kind as Fact['kind'], pinned: pinned ? true : undefined })
+        client.saveFact({
+          text,
+          reason,
+          project,
+          kind: kind as Fact['kind'],
+          pinned: pinned ? true : undefined,
+          onlyIfNew: true,
+        })
       }
     >
       <Fields />
@@ -47,18 +55,28 @@ export function NewFact({ onClose }: { onClose: () => void }): ReactNode {
 }
 
 export function EditFact({ fact, onClose }: { fact: Fact; onClose: () => void }): ReactNode {
+  const [opened] = useState(fact);
+  const edit = useEdit(fact.createdAt);
   return (
     <FormDialog
       title="Edit the fact"
       onClose={onClose}
-      write={async ({ client }, { text = '', reason, kind }) => {
-        const isReworded = text.trim() !== fact.text || (reason ?? null) !== fact.reason;
-        if (isReworded) await client.correctFact(fact.id, { text, reason });
-        if (kind !== fact.kind) await client.changeFact(fact.id, { kind: kind as Fact['kind'] });
+      write={async ({ client }, { text = '', reason = null, kind }) => {
+        if (text.trim() !== opened.text || reason !== opened.reason) {
+          await edit.guard(
+            (basedOn) => client.correctFact(fact.id, { text, reason, basedOn }),
+            () => client.getFact(fact.id).then(({ text, createdAt }) => ({ text, savedAt: createdAt })),
+          );
+        }
+        if (kind !== opened.kind) await client.changeFact(fact.id, { kind: kind as Fact['kind'] });
       }}
     >
       <Fields fact={fact} />
-      <p className="muted small">The old wording stays in its history, and leads a search to the new one.</p>
+      <p className="muted small">
+        The old wording stays in its history.{' '}
+        {fact.retiredAt ? 'The fact stays retired.' : 'It leads a search to the new one.'}
+      </p>
+      {edit.newerVersion}
     </FormDialog>
   );
 }

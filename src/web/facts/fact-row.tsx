@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Fact, FactChanges } from '../../features/facts/schemas.ts';
 import { useWrite } from '../service/queries.ts';
+import { IfWritable } from '../service/viewer.tsx';
 import { useAddress } from '../shell/address.ts';
 import { Failure } from '../ui/failure.tsx';
 import { Fold } from '../ui/fold.tsx';
@@ -14,7 +15,9 @@ import { EditFact } from './fact-dialogs.tsx';
 const quiet = { size: 'compact-xs', variant: 'subtle' } as const;
 
 export function FactRow({ fact }: { fact: Fact }): ReactNode {
-  const { id, text, reason, pinned, retiredAt, scope, project, sessionId, messageId } = fact;
+  const { id, text, reason, pinned, retiredAt, scope, project, sessionId, versions } = fact;
+  // An edit has no message of its own, and still goes back to the one that the fact came from.
+  const messageId = versions.findLast((version) => version.messageId && version.sessionId === sessionId)?.messageId;
   const { to, params, change: go } = useAddress();
   const [dialog, setDialog] = useState<'edit' | 'delete'>();
   const close = (): void => setDialog(undefined);
@@ -41,20 +44,22 @@ export function FactRow({ fact }: { fact: Fact }): ReactNode {
           <span>{retiredAt ? `Retired ${day(retiredAt)}` : day(fact.createdAt)}</span>
           {sessionId && <Link href={to('session', { id: sessionId, message: messageId ?? undefined })}>Source</Link>}
         </div>
-        <div className="row actions">
-          <Button {...quiet} onClick={() => change.mutate({ pinned: !pinned })}>
-            {pinned ? 'Unpin' : 'Pin'}
-          </Button>
-          <Button {...quiet} onClick={() => setDialog('edit')}>
-            Edit
-          </Button>
-          <Button {...quiet} onClick={() => change.mutate({ retired: !retiredAt })}>
-            {retiredAt ? 'Restore' : 'Retire'}
-          </Button>
-          <Button {...quiet} onClick={() => setDialog('delete')}>
-            Delete
-          </Button>
-        </div>
+        <IfWritable>
+          <div className="row actions">
+            <Button {...quiet} onClick={() => change.mutate({ pinned: !pinned })}>
+              {pinned ? 'Unpin' : 'Pin'}
+            </Button>
+            <Button {...quiet} onClick={() => setDialog('edit')}>
+              Edit
+            </Button>
+            <Button {...quiet} onClick={() => change.mutate({ retired: !retiredAt })}>
+              {retiredAt ? 'Restore' : 'Retire'}
+            </Button>
+            <Button {...quiet} onClick={() => setDialog('delete')}>
+              Delete
+            </Button>
+          </div>
+        </IfWritable>
       </div>
       {earlier.length > 0 && (
         <Fold label={count(earlier.length, 'earlier version')}>

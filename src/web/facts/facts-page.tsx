@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Fact } from '../../features/facts/schemas.ts';
 import { useList } from '../service/queries.ts';
+import { IfWritable } from '../service/viewer.tsx';
 import { useAddress } from '../shell/address.ts';
 import { ChoiceFilter, ProjectFilter } from '../ui/filters.tsx';
 import { List } from '../ui/loaded.tsx';
@@ -34,9 +35,11 @@ export function FactsPage(): ReactNode {
       title="Facts"
       lead="Kept word for word, with their source and their history."
       actions={
-        <Button leftSection={<Plus />} onClick={() => setAdding(true)}>
-          New fact
-        </Button>
+        <IfWritable>
+          <Button leftSection={<Plus />} onClick={() => setAdding(true)}>
+            New fact
+          </Button>
+        </IfWritable>
       }
     >
       {one ? (

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import type { RecallInput } from '../../client/index.ts';
 import { roles } from '../../transcripts/types.ts';
 import { useRead } from '../service/queries.ts';
-import { RecentSessions } from '../sessions/sessions-page.tsx';
+import { RecentSessions, SessionList } from '../sessions/session-list.tsx';
 import { useAddress } from '../shell/address.ts';
 import { isIndexing, useSpaceStatus } from '../status/use-space-status.ts';
 import { Notice } from '../ui/failure.tsx';
@@ -12,24 +12,29 @@ import { ChoiceFilter, ProjectFilter, TextFilter } from '../ui/filters.tsx';
 import { sourceOptions, timeZone } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
+import { WEAK_SCORE } from './hit-row.tsx';
 import { Results } from './results.tsx';
 
-const FILTERS = ['project', 'source', 'role', 'kind', 'since', 'until', 'mode'];
+const SESSION_FILTERS = ['project', 'source', 'since', 'until'];
+const FILTERS = [...SESSION_FILTERS, 'role', 'kind', 'mode'];
 const [FEW, MANY] = [30, 200];
 
 function Filters(): ReactNode {
   const { params, change } = useAddress();
+  // These are about passages, so without a query they would do nothing.
+  const disabled = !params.q?.trim();
   return (
     <div className="filters">
       <ProjectFilter />
       <ChoiceFilter name="source" label="Source" data={sourceOptions} />
-      <ChoiceFilter name="role" label="Said by" data={roles} />
-      <ChoiceFilter name="kind" label="Kind" data={['message', 'summary', 'fact', 'note']} />
+      <ChoiceFilter name="role" label="Said by" data={roles} disabled={disabled} />
+      <ChoiceFilter name="kind" label="Kind" data={['message', 'summary', 'fact', 'note']} disabled={disabled} />
       <TextFilter name="since" label="From" type="date" />
       <TextFilter name="until" label="To" type="date" />
       <Switch
         size="xs"
         label="Rerank with a second model. It is slower, and the first use downloads it."
+        disabled={disabled}
         checked={params.mode === 'best'}
         onChange={(event) => change({ mode: event.target.checked ? 'best' : undefined })}
       />
@@ -42,11 +47,13 @@ export function SearchPage(): ReactNode {
   const { q = '', sessionId, all } = params;
   const [typed, setTyped] = useState(q);
   useEffect(() => setTyped(q), [q]);
-  const filters = FILTERS.filter((name) => params[name]).map((name) => [name, params[name]]);
+  const isAsked = q.trim() !== '';
+  const filters = (isAsked ? FILTERS : SESSION_FILTERS)
+    .filter((name) => params[name])
+    .map((name) => [name, params[name]]);
   const [showsFilters, setShowsFilters] = useState(filters.length > 0);
   const limit = all ? MANY : FEW;
   const input: RecallInput = { query: q, limit, explain: true, timeZone, sessionId, ...Object.fromEntries(filters) };
-  const isAsked = q.trim() !== '';
   const found = useRead(['recall', input], ({ client }, signal) => client.recall(input, { signal }), {
     enabled: isAsked,
   });
@@ -57,7 +64,7 @@ export function SearchPage(): ReactNode {
         className="search-form"
         onSubmit={(event) => {
           event.preventDefault();
-          if (typed !== q) change({ q: typed, all: undefined });
+          if (typed !== q) change({ q: typed, all: undefined, weak: undefined });
           else if (isAsked) found.refetch();
         }}
       >
@@ -95,8 +102,11 @@ export function SearchPage(): ReactNode {
         </div>
       )}
       {isAsked && isBehind && <Notice tone="info">Indexing is under way, so some passages may be missing.</Notice>}
-      {isAsked ? <Loaded query={found}>{(result) => <Results result={result} />}</Loaded> : <RecentSessions />}
-      {!all && found.data?.hits.length === FEW && (
+      {isAsked && <Loaded query={found}>{(result) => <Results result={result} />}</Loaded>}
+      {!isAsked && !sessionId && filters.length === 0 && <RecentSessions />}
+      {!isAsked && !sessionId && filters.length > 0 && <h2>Sessions that match the filters</h2>}
+      {!isAsked && !sessionId && filters.length > 0 && <SessionList filter={Object.fromEntries(filters)} />}
+      {!all && Number(found.data?.hits[FEW - 1]?.score) >= WEAK_SCORE && (
         <Button variant="default" onClick={() => change({ all: 'true' }, { replace: true })}>
           Show up to {MANY}
         </Button>

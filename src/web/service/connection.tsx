@@ -10,6 +10,8 @@ export interface Service {
   client: Client;
   /** For the routes that only the dashboard uses. */
   calls: Calls;
+  /** Absent when no key was given. */
+  signOut?: () => void;
 }
 
 export const serviceUrl = new URL('..', location.href).href;
@@ -41,7 +43,11 @@ export function Connection({ children }: { children: ReactNode }): ReactNode {
   });
   const service = useMemo(() => {
     const options = { url: serviceUrl, space, apiKey };
-    return { client: createClient(options), calls: callsFor(options) };
+    function signOut(): void {
+      sessionStorage.clear();
+      location.replace('./');
+    }
+    return { client: createClient(options), calls: callsFor(options), signOut: apiKey ? signOut : undefined };
   }, [space, apiKey]);
 
   function unlock(key: string): void {

@@ -8,7 +8,9 @@ import {
   useQuery,
   useQueryClient,
 } from '@tanstack/react-query';
+import { useEffect } from 'react';
 import { useAddress } from '../shell/address.ts';
+import { notePlace, recallPlace } from '../shell/places.ts';
 import { type Service, useService } from './connection.tsx';
 
 // Every key starts with the space, so nothing of one is ever shown in another.
@@ -33,13 +35,22 @@ export function useList<Field extends string, Page extends Record<Field, unknown
   readPage: (service: Service, cursor: string | undefined) => Promise<Page>,
 ): UseInfiniteQueryResult<Page[Field][number][]> {
   const service = useService();
-  return useInfiniteQuery({
+  const list = useInfiniteQuery({
     queryKey: [useAddress().space, 'list', field, filter],
     queryFn: ({ pageParam }) => readPage(service, pageParam),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.nextCursor,
     select: ({ pages }) => pages.flatMap((page) => page[field]),
   });
+  // After a reload, the list grows back to where the reader was.
+  const { data, hasNextPage, isFetching, isError, fetchNextPage } = list;
+  const placeName = `rows ${field} ${JSON.stringify(filter)}`;
+  useEffect(() => {
+    if (!data || isFetching || isError) return;
+    if (hasNextPage && data.length < (recallPlace<number>(placeName) ?? 0)) void fetchNextPage();
+    else notePlace(placeName, data.length);
+  }, [data, hasNextPage, isFetching, isError, fetchNextPage, placeName]);
+  return list;
 }
 
 /** A write. When it has succeeded, what is on the screen is read again. */

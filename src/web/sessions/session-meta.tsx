@@ -6,7 +6,7 @@ import { sourceNames } from '../../transcripts/types.ts';
 import { useAddress } from '../shell/address.ts';
 import { count, folderName, moment } from '../ui/format.ts';
 
-export function SessionMeta({ session }: { session: SessionInfo }): ReactNode {
+export function SessionMeta({ session }: { session: SessionInfo & { parentIsMissing?: true } }): ReactNode {
   const { source, project, gitBranch, parentId, updatedAt, messageCount } = session;
   const { to } = useAddress();
   return (
@@ -15,16 +15,21 @@ export function SessionMeta({ session }: { session: SessionInfo }): ReactNode {
       <time dateTime={updatedAt}>{moment(updatedAt)}</time>
       <span>{count(messageCount, source === 'notes' ? 'section' : 'message')}</span>
       {project && (
-        <span title={project}>
+        <Link href={to('project', { id: project })} title={project}>
           <Folder /> {folderName(project)}
-        </span>
+        </Link>
       )}
       {gitBranch && (
         <span>
           <GitBranch /> {gitBranch}
         </span>
       )}
-      {parentId && (
+      {session.parentIsMissing && (
+        <span title={parentId ?? undefined}>
+          <GitFork /> Its parent session is not stored
+        </span>
+      )}
+      {parentId && !session.parentIsMissing && (
         <Link href={to('session', { id: parentId })}>
           <GitFork /> Parent session
         </Link>

@@ -10,13 +10,13 @@ import { Conversation } from '../conversation/conversation.tsx';
 import { useOutline } from '../conversation/use-messages.ts';
 import { useRead } from '../service/queries.ts';
 import { useAddress } from '../shell/address.ts';
-import { findTerms } from '../text/ranges.ts';
+import { findPassage } from '../text/ranges.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Heading } from '../ui/page.tsx';
+import { Handovers } from './handovers.tsx';
 import { RecallPanel } from './recall-panel.tsx';
 import { SessionMeta } from './session-meta.tsx';
 import { SummaryDrawer } from './summary-drawer.tsx';
-import { useSessionNames } from './use-session-names.ts';
 
 /** The panel is open beside a wide conversation, and on request above a narrow one. */
 function usePanel(): [boolean, (isOpen: boolean) => void] {
@@ -33,24 +33,26 @@ function SessionView({ session }: { session: Session }): ReactNode {
   const version = [updatedAt, messageCount, summaries.map((summary) => summary.id)];
   const outline = useOutline({ id }, version);
   const size = useContextSize(session, version);
-  const nameOf = useSessionNames([session]);
   const [isOpen, setOpen] = usePanel();
   const [jumps, setJumps] = useState(0);
-  const find = useMemo(() => (params.terms ? findTerms(params.terms.split(' ')) : undefined), [params.terms]);
+  const find = useMemo(
+    () => (params.terms || params.at ? findPassage(params.terms?.split(' ') ?? [], params.at) : undefined),
+    [params.terms, params.at],
+  );
   const target = useMemo(
     () => (params.message ? { messageId: params.message, find, jumps } : undefined),
     [params.message, find, jumps],
   );
 
   function jumpTo(message?: string): void {
-    change({ message, terms: undefined, summary: undefined }, { replace: true });
+    change({ message, terms: undefined, at: undefined, summary: undefined }, { replace: true });
     setJumps(jumps + 1);
   }
 
   return (
     <>
       <Heading
-        title={nameOf(session)}
+        title={session.title ?? session.derivedTitle ?? id}
         lead={<SessionMeta session={session} />}
         actions={
           <>
@@ -75,6 +77,7 @@ function SessionView({ session }: { session: Session }): ReactNode {
           <aside>
             <Loaded query={size}>{(data) => <ContextPanel session={session} size={data} onJump={jumpTo} />}</Loaded>
             <RecallPanel session={session} />
+            <Handovers sessionId={id} />
           </aside>
         )}
       </div>

@@ -1,71 +1,31 @@
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
-import type { SessionInfo } from '../../client/index.ts';
-import type { Source } from '../../transcripts/types.ts';
-import { Welcome } from '../search/welcome.tsx';
-import { useList, useRead } from '../service/queries.ts';
 import { useAddress } from '../shell/address.ts';
-import { useSpaceStatus } from '../status/use-space-status.ts';
-import { ChoiceFilter, ProjectFilter } from '../ui/filters.tsx';
+import { ChoiceFilter, ProjectFilter, TextFilter } from '../ui/filters.tsx';
 import { sourceOptions } from '../ui/format.ts';
-import { List, Loaded } from '../ui/loaded.tsx';
-import { Empty, Page } from '../ui/page.tsx';
-import { SessionMeta } from './session-meta.tsx';
-import { useSessionNames } from './use-session-names.ts';
+import { Page } from '../ui/page.tsx';
+import { SessionList } from './session-list.tsx';
 
-function SessionRow({ session, name }: { session: SessionInfo; name: string }): ReactNode {
+export function SessionFilters({ children }: { children?: ReactNode }): ReactNode {
   return (
-    <li className="linked stack tight">
-      <Link className="title" href={useAddress().to('session', { id: session.id })}>
-        {name}
-      </Link>
-      <SessionMeta session={session} />
-    </li>
-  );
-}
-
-export function RecentSessions(): ReactNode {
-  // By the count, so that an import from the terminal shows up here by itself.
-  const total = useSpaceStatus().data?.sessions;
-  const recent = useRead(['recent', total], ({ client }) => client.listSessions({ limit: 6 }), {
-    placeholderData: (previous) => previous,
-  });
-  const nameOf = useSessionNames(recent.data?.sessions);
-  return (
-    <Loaded query={recent}>
-      {({ sessions }) =>
-        sessions.length === 0 ? (
-          <Welcome />
-        ) : (
-          <>
-            <h2>Recent sessions</h2>
-            <ul className="rows">
-              {sessions.map((session) => (
-                <SessionRow key={session.id} session={session} name={nameOf(session)} />
-              ))}
-            </ul>
-          </>
-        )
-      }
-    </Loaded>
+    <div className="filters">
+      <TextFilter name="q" label="Title or digest" />
+      {children}
+      <TextFilter name="branch" label="Branch" />
+      <TextFilter name="since" label="From" type="date" />
+      <TextFilter name="until" label="To" type="date" />
+    </div>
   );
 }
 
 export function SessionsPage(): ReactNode {
-  const { project, source } = useAddress().params;
-  const filter = { project, source: source as Source | undefined };
-  const sessions = useList('sessions', filter, ({ client }, cursor) => client.listSessions({ ...filter, cursor }));
-  const nameOf = useSessionNames(sessions.data);
-  const empty = project || source ? <Empty title="No session matches">Clear a filter.</Empty> : <Welcome />;
+  const { q, project, source, branch, since, until } = useAddress().params;
   return (
     <Page title="Sessions" lead="Every conversation in full, whatever its agent compacted or deleted since.">
-      <div className="filters">
+      <SessionFilters>
         <ProjectFilter />
         <ChoiceFilter name="source" label="Source" data={sourceOptions} />
-      </div>
-      <List query={sessions} empty={empty}>
-        {(session) => <SessionRow key={session.id} session={session} name={nameOf(session)} />}
-      </List>
+      </SessionFilters>
+      <SessionList filter={{ q, project, source, branch, since, until }} />
     </Page>
   );
 }

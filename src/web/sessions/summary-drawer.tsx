@@ -6,14 +6,29 @@ import type { Session } from '../../client/index.ts';
 import { Outdated, useOutdated } from '../conversation/outdated.tsx';
 import { useAddress } from '../shell/address.ts';
 import { Markdown } from '../text/markdown.tsx';
-import type { Finder } from '../text/ranges.ts';
+import { ANCHORS, type Finder } from '../text/ranges.ts';
 import { Notice } from '../ui/failure.tsx';
 import { moment } from '../ui/format.ts';
+import { SummaryVersions } from './summary-versions.tsx';
 
 interface SummaryDrawerProps {
   session: Session;
   find?: Finder;
   onJump: (messageId?: string) => void;
+}
+
+/** Keeps the passage in view while notices and versions arrive above it, until the reader takes over. */
+function showPassage(content: HTMLElement | null): (() => void) | undefined {
+  if (!content) return undefined;
+  const observer = new ResizeObserver(() =>
+    ANCHORS.map((selector) => content.querySelector(selector))
+      .find(Boolean)
+      ?.scrollIntoView({ block: 'center' }),
+  );
+  observer.observe(content);
+  const stop = (): void => observer.disconnect();
+  for (const input of ['wheel', 'pointerdown', 'keydown']) addEventListener(input, stop, { once: true, passive: true });
+  return stop;
 }
 
 export function SummaryDrawer({ session, find, onJump }: SummaryDrawerProps): ReactNode {
@@ -25,7 +40,7 @@ export function SummaryDrawer({ session, find, onJump }: SummaryDrawerProps): Re
     <Drawer opened={!!params.summary} onClose={close} position="right" size={680} title="Compaction summary">
       {params.summary && !summary && <Notice>This session no longer has that summary.</Notice>}
       {summary && (
-        <div className="stack">
+        <div className="stack" ref={showPassage}>
           <div className="meta">
             <span>Written {moment(summary.createdAt)}</span>
             {summary.correctedAt && <span>Corrected {moment(summary.correctedAt)}</span>}
@@ -47,6 +62,7 @@ export function SummaryDrawer({ session, find, onJump }: SummaryDrawerProps): Re
             </div>
           )}
           <Outdated words={outdatedIn(summary.id)} />
+          <SummaryVersions sessionId={session.id} summary={summary} find={find} />
           {summary.text ? (
             <Markdown text={summary.text} ranges={find?.(summary.text)} />
           ) : (

@@ -1,6 +1,7 @@
 import { Burger } from '@mantine/core';
 import { useDisclosure, useHotkeys } from '@mantine/hooks';
-import type { ComponentType, ReactNode } from 'react';
+import { type ComponentType, type ReactNode, useRef } from 'react';
+import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import { AuditPage } from '../audit/audit-page.tsx';
 import { AuditsPage } from '../audit/audits-page.tsx';
@@ -8,21 +9,28 @@ import { CheckpointsPage } from '../checkpoints/checkpoints-page.tsx';
 import { ModelsPage } from '../context/models-page.tsx';
 import { FactsPage } from '../facts/facts-page.tsx';
 import { ImportPage } from '../import/import-page.tsx';
+import { ProjectPage } from '../projects/project-page.tsx';
+import { ProjectsPage } from '../projects/projects-page.tsx';
 import { ReferencePage } from '../reference/reference-page.tsx';
 import { SearchPage } from '../search/search-page.tsx';
+import { useViewer } from '../service/viewer.tsx';
 import { SessionPage } from '../sessions/session-page.tsx';
 import { SessionsPage } from '../sessions/sessions-page.tsx';
 import { StatusPage } from '../status/status-page.tsx';
+import { AsWritten, useAsWritten } from '../text/as-written.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { Empty, Page } from '../ui/page.tsx';
 import { useAddress } from './address.ts';
 import { Navigation } from './navigation.tsx';
+import { useScrollPlace } from './places.ts';
 
 const PAGES = new Map<string, ComponentType>(
   Object.entries({
     search: SearchPage,
     sessions: SessionsPage,
     session: SessionPage,
+    projects: ProjectsPage,
+    project: ProjectPage,
     facts: FactsPage,
     checkpoints: CheckpointsPage,
     audits: AuditsPage,
@@ -42,6 +50,21 @@ function NoSuchPage(): ReactNode {
   );
 }
 
+function OtherSpace(): ReactNode {
+  const [{ space, to }, { spaces }] = [useAddress(), useViewer()];
+  return (
+    <Page title="Not your space">
+      <Empty title={`Your key is not for “${space}”`}>
+        {spaces?.map((own) => (
+          <Link key={own} href={to('search', { space: own })}>
+            Open “{own}”
+          </Link>
+        ))}
+      </Empty>
+    </Page>
+  );
+}
+
 export function Shell(): ReactNode {
   const { page, space, params, to } = useAddress();
   const [isMenuOpen, menu] = useDisclosure();
@@ -50,7 +73,11 @@ export function Shell(): ReactNode {
     ['/', search],
     ['shift+/', search],
   ]);
-  const Current = PAGES.get(page) ?? NoSuchPage;
+  const main = useRef<HTMLElement>(null);
+  useScrollPlace(main, to(page, params));
+  const [isAsWritten] = useAsWritten();
+  const isAllowed = useViewer().spaces?.includes(space) ?? true;
+  const Current = isAllowed ? (PAGES.get(page) ?? NoSuchPage) : OtherSpace;
   return (
     <div className="shell" data-menu={isMenuOpen || undefined}>
       <button type="button" className="skip" onClick={() => document.querySelector('main')?.focus()}>
@@ -62,9 +89,11 @@ export function Shell(): ReactNode {
         <Burger size="sm" opened={isMenuOpen} onClick={menu.toggle} aria-label="Menu" aria-expanded={isMenuOpen} />
       </header>
       <Navigation onLeave={menu.close} />
-      <main tabIndex={-1} key={JSON.stringify([space, page, params.id, page === 'audit' && params.summary])}>
+      <main ref={main} tabIndex={-1} key={JSON.stringify([space, page, params.id, page === 'audit' && params.summary])}>
         <Boundary>
-          <Current />
+          <AsWritten value={isAsWritten}>
+            <Current />
+          </AsWritten>
         </Boundary>
       </main>
     </div>

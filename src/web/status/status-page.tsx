@@ -4,11 +4,13 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { SpaceStatus } from '../../client/index.ts';
 import { useRead } from '../service/queries.ts';
+import { useViewer } from '../service/viewer.tsx';
 import { useAddress } from '../shell/address.ts';
-import { Failure } from '../ui/failure.tsx';
+import { Failure, Notice } from '../ui/failure.tsx';
 import { count, number } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
+import { Agents } from './agents.tsx';
 import { isIndexing, useSpaceStatus } from './use-space-status.ts';
 import { WatchedPaths } from './watched-paths.tsx';
 
@@ -41,17 +43,22 @@ function Stages({ status }: { status: SpaceStatus | null }): ReactNode {
 
 export function StatusPage(): ReactNode {
   const { space, to } = useAddress();
+  const { readOnly, spaces: allowed } = useViewer();
   const service = useRead(['status'], ({ client }) => client.status(), { refetchInterval: 3000 });
   return (
-    <Page title="Index status" lead={`The index of “${space}” is built from the archive, in the background.`}>
+    <Page title="Status" lead={`The index of “${space}” is built from the archive, in the background.`}>
       <Loaded query={useSpaceStatus()}>{(status) => <Stages status={status} />}</Loaded>
+      {!readOnly && !allowed && <Agents />}
       <WatchedPaths />
       <h2>All spaces</h2>
       <Loaded query={service}>
-        {({ version, model, errors, spaces }) => (
+        {({ version, model, errors, warnings, spaces }) => (
           <>
             {errors.map((message) => (
               <Failure key={message} error={{ message }} />
+            ))}
+            {warnings?.map((warning) => (
+              <Notice key={warning}>{warning}</Notice>
             ))}
             <div className="card table">
               <Table

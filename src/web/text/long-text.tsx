@@ -11,7 +11,7 @@ const SHOWN_LENGTH = 4000;
 export function LongText({ text, find, isCode }: { text: string; find?: Finder; isCode?: boolean }): ReactNode {
   const [isAsked, setAsked] = useState(false);
   const ranges = useMemo(() => find?.(text), [find, text]);
-  const isWhole = isAsked || text.length <= SHOWN_LENGTH * 1.2 || Number(ranges?.at(-1)?.end) > SHOWN_LENGTH;
+  const isWhole = isAsked || text.length <= SHOWN_LENGTH * 1.2 || Number(ranges?.at(-1)?.end) >= SHOWN_LENGTH;
   const shown = isWhole ? text : shorten(text, SHOWN_LENGTH);
   return (
     <>

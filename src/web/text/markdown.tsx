@@ -1,14 +1,16 @@
-import { ImageOff } from 'lucide-react';
 import { type ComponentType, createContext, memo, type ReactNode, use } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { Boundary } from '../ui/boundary.tsx';
+import { AsWritten } from './as-written.tsx';
+import { keepCharacters } from './keep-characters.ts';
 import { markRanges } from './mark-ranges.ts';
 import { cutAt, type Range } from './ranges.ts';
 
 export interface MarkProps {
   /** Which range this is a piece of. */
   index: number;
+  isAnchor?: boolean;
   isFirst: boolean;
   children: ReactNode;
 }
@@ -22,28 +24,20 @@ interface TextProps {
 /** Past this, parsing could hold the page up. */
 const LONGEST_MARKDOWN = 50_000;
 
-const Highlight = ({ children }: MarkProps): ReactNode => <mark>{children}</mark>;
-const MarkContext = createContext<ComponentType<MarkProps>>(Highlight);
+const Highlight = ({ isAnchor, children }: MarkProps): ReactNode => <mark data-anchor={isAnchor}>{children}</mark>;
+const MarkContext = createContext({ Mark: Highlight as ComponentType<MarkProps>, ranges: [] as Range[] });
 
-// HTML in the source is shown as text, which is the renderer's default.
 const components: Components = {
-  a: ({ href = '', children }) =>
-    /^(https?:\/\/|mailto:)/i.test(href) ? (
-      <a href={href} target="_blank" rel="noreferrer">
-        {children}
-      </a>
-    ) : (
-      <span title={href}>{children}</span>
-    ),
-  img: ({ alt, src }) => (
-    <span className="tag" title={`Not loaded: ${src}`}>
-      <ImageOff /> {alt || 'Image'}
-    </span>
+  a: ({ href, children }) => (
+    <a href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
   ),
   mark: function RangeMark({ node, children }) {
-    const Mark = use(MarkContext);
+    const { Mark, ranges } = use(MarkContext);
+    const index = Number(node?.properties.dataRange);
     return (
-      <Mark index={Number(node?.properties.dataRange)} isFirst={node?.properties.dataFirst === true}>
+      <Mark index={index} isAnchor={ranges[index]?.isAnchor} isFirst={node?.properties.dataFirst === true}>
         {children}
       </Mark>
     );
@@ -55,7 +49,7 @@ export function PlainText({ text, ranges = [], Mark = Highlight }: TextProps): R
     within === undefined ? (
       text.slice(start, end)
     ) : (
-      <Mark key={start} index={within} isFirst>
+      <Mark key={start} index={within} isAnchor={ranges[within]?.isAnchor} isFirst>
         {text.slice(start, end)}
       </Mark>
     ),
@@ -71,13 +65,13 @@ export const Markdown = memo(function Markdown({ text, ranges = [], Mark = Highl
   );
   return (
     <div className="prose">
-      {text.length > LONGEST_MARKDOWN ? (
+      {use(AsWritten) || text.length > LONGEST_MARKDOWN ? (
         plain
       ) : (
         <Boundary fallback={plain}>
-          <MarkContext value={Mark}>
+          <MarkContext value={{ Mark, ranges }}>
             <ReactMarkdown
-              remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
+              remarkPlugins={[remarkGfm, [keepCharacters, text]]}
               rehypePlugins={[[markRanges, { source: text, ranges }]]}
               components={components}
             >

@@ -1,9 +1,12 @@
+import { safeCut } from '../../support/text.ts';
 import { UNSPACED_LETTER, unitsOf } from '../../text/scripts.ts';
 import { fold, termsOf } from '../../text/terms.ts';
 
 export interface Range {
   start: number;
   end: number;
+  /** The one to scroll to. */
+  isAnchor?: true;
 }
 
 /** Finds what to highlight in a text: in order, and without overlaps. */
@@ -37,6 +40,43 @@ export function findTerms(terms: string[]): Finder {
     return ranges;
   };
 }
+
+const LANDMARK_LENGTH = 120;
+
+/** A short stretch of a hit by which its place in the whole text is found: around a term, on the line with the most. */
+export function landmarkOf(passage: string, terms: string[]): string {
+  const find = findTerms(terms);
+  const [best] = passage
+    .split(/\n|…/)
+    .map((line) => line.trim())
+    .map((line) => {
+      const ranges = find(line);
+      const words = new Set(ranges.map(({ start, end }) => line.slice(start, end).toLowerCase()));
+      return { line, ranges, weight: [...words].join('').length + Math.min(line.length, LANDMARK_LENGTH) / 1000 };
+    })
+    .sort((a, b) => b.weight - a.weight);
+  const longest = best?.ranges.toSorted((a, b) => b.end - b.start - (a.end - a.start))[0];
+  const start = Math.max(0, (longest?.start ?? 0) - LANDMARK_LENGTH / 3);
+  return best?.line.slice(safeCut(best.line, start), safeCut(best.line, start + LANDMARK_LENGTH)) ?? '';
+}
+
+/** The terms, with the first one in the landmark as the anchor. A match by meaning has none, so the landmark is marked. */
+export function findPassage(terms: string[], landmark = ''): Finder {
+  const find = findTerms(terms);
+  return (text) => {
+    const ranges = find(text);
+    const start = landmark ? text.indexOf(landmark) : -1;
+    if (start < 0) return ranges;
+    const end = start + landmark.length;
+    const inside = ranges.find((range) => range.end > start && range.start < end);
+    if (!inside) return [...ranges, { start, end, isAnchor: true as const }].sort((a, b) => a.start - b.start);
+    inside.isAnchor = true;
+    return ranges;
+  };
+}
+
+/** The highlight to scroll to within an element. */
+export const ANCHORS = ['mark[data-anchor]', 'mark'];
 
 /** A quote may run over several parts of a message. Then each of its lines is looked for. */
 export function findQuote(quote: string): Finder {

@@ -11,7 +11,12 @@ interface FilterProps {
   label: string;
 }
 
-export function ChoiceFilter({ name, label, data }: FilterProps & Pick<SelectProps, 'data'>): ReactNode {
+export function ChoiceFilter({
+  name,
+  label,
+  data,
+  disabled,
+}: FilterProps & Pick<SelectProps, 'data' | 'disabled'>): ReactNode {
   const { params, change } = useAddress();
   return (
     <Select
@@ -21,6 +26,7 @@ export function ChoiceFilter({ name, label, data }: FilterProps & Pick<SelectPro
       clearable
       clearButtonProps={{ 'aria-label': `Clear ${label}` }}
       data={data}
+      disabled={disabled}
       value={params[name] ?? null}
       onChange={(value) => change({ [name]: value ?? undefined })}
     />
@@ -43,17 +49,22 @@ export function useTypedParam(name: string): [string, (value: string) => void] {
   ];
 }
 
-export function TextFilter({ name, label, type }: FilterProps & { type?: 'date' }): ReactNode {
+export function TextFilter({
+  name,
+  label,
+  type,
+  placeholder = 'Any',
+}: FilterProps & { type?: 'date'; placeholder?: string }): ReactNode {
   const [value, setValue] = useTypedParam(name);
   const onChange = (event: { target: HTMLInputElement }): void => setValue(event.target.value);
-  return <TextInput size="xs" type={type} label={label} placeholder="Any" value={value} onChange={onChange} />;
+  return <TextInput size="xs" type={type} label={label} placeholder={placeholder} value={value} onChange={onChange} />;
 }
 
 export function ProjectFilter(): ReactNode {
   const [value, setValue] = useTypedParam('project');
   const recent = useRead(['projects'], async ({ client }) => {
-    const { sessions } = await client.listSessions({ limit: 500, digests: false });
-    return [...new Set(sessions.flatMap(({ project }) => project ?? []))];
+    const { repositories } = await client.listRepositories();
+    return [...new Set(repositories.flatMap(({ name, folders }) => [name, ...folders.map(({ path }) => path)]))];
   });
   return (
     <Autocomplete

@@ -13,6 +13,8 @@ export const roughly = (value: number): string => compact.format(value);
 export const day = (time: string | number): string => days.format(new Date(time));
 export const dayRange = (since: string, until: string): string => days.formatRange(new Date(since), new Date(until));
 export const moment = (time: string | number): string => moments.format(new Date(time));
+/** As a date input takes it, in the reader's zone. */
+export const isoDay = (time: string): string => new Date(time).toLocaleDateString('sv');
 export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
 export function count(value: number, one: string, many = `${one}s`): string {

@@ -37,11 +37,17 @@ export function List<Item>({ query, empty, children }: ListProps<Item>): ReactNo
       <Loaded query={query}>
         {(items) => (items.length === 0 ? empty : <ul className="rows">{items.map(children)}</ul>)}
       </Loaded>
-      {query.hasNextPage && (
-        <Button variant="default" loading={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
-          Show more
-        </Button>
-      )}
+      <ShowMore query={query} />
     </>
+  );
+}
+
+export function ShowMore({ query }: { query: UseInfiniteQueryResult<unknown> }): ReactNode {
+  return (
+    query.hasNextPage && (
+      <Button variant="default" loading={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
+        Show more
+      </Button>
+    )
   );
 }
