@@ -43,7 +43,7 @@ export function ProjectsPage(): ReactNode {
       {Number(list.data?.repositories.length) > 1 && (
         <IfWritable>
           <Fold label="Are two of these one repository?">
-            <Command>{commandLine(['repo', 'link', 'FOLDER', 'OTHER'])}</Command>
+            <Command>{commandLine(['repo', 'link', 'FOLDER', 'REPOSITORY'])}</Command>
           </Fold>
         </IfWritable>
       )}
