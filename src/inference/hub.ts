@@ -1,5 +1,8 @@
 import { fetchThroughProxy } from '../support/proxy-agent.ts';
-import { CHECKSUM, type Manifest } from './manifest.ts';
+import type { Manifest } from './manifest.ts';
+import { pinOf } from './pins.ts';
+
+const CHECKSUM = /^(?:[\da-f]{40}|[\da-f]{64})$/;
 
 /** A file on the model hub, and what is known of its content. */
 export interface HubFile {
@@ -47,9 +50,10 @@ async function describe(url: string): Promise<HubFile | undefined> {
 }
 
 /** A mirror may hold only the main branch. That is as good as the pinned revision, if a checksum proves it. */
-export async function findOnHub({ hubId, revision = 'main', checksums }: Manifest, file: string): Promise<HubFile> {
-  const urlAt = (version: string): string => `${hubUrl()}/${hubId}/resolve/${version}/${file}`;
-  const pinned = checksums?.[file];
+export async function findOnHub(manifest: Manifest, file: string): Promise<HubFile> {
+  const { revision, checksums } = pinOf(manifest);
+  const urlAt = (version: string): string => `${hubUrl()}/${manifest.hubId}/resolve/${version}/${file}`;
+  const pinned = checksums[file];
   const found = (await describe(urlAt(revision))) ?? { url: urlAt(pinned ? 'main' : revision) };
   return { ...found, checksum: pinned ?? found.checksum };
 }

@@ -13,6 +13,7 @@ import {
   type DownloadProgress,
   downloadMissingFiles,
   ensureModelFiles,
+  hasDamagedFile,
   type ModelLocation,
   repairModelFiles,
 } from './model-files.ts';
@@ -77,6 +78,14 @@ export async function openModel(options: LoadOptions): Promise<OpenModel> {
   const { manifest, onDownload } = options;
   try {
     await downloadMissingFiles(options, onDownload);
+    // Offline, files of another revision that the user put there must go on working.
+    if (await hasDamagedFile(options)) {
+      await repairModelFiles(options, onDownload).catch((error) =>
+        process.emitWarning(
+          `The files of ${manifest.hubId} are not as expected, and were not replaced: ${messageOf(error)}`,
+        ),
+      );
+    }
     return await openFiles(options).catch(async (error) => {
       await repairModelFiles(options, onDownload).catch((cause) => {
         throw new Error(`${messageOf(error)}; repairing it failed: ${messageOf(cause)}`);

@@ -4,8 +4,6 @@ import { z } from 'zod';
 import { packagePath } from '../support/package-path.ts';
 import { messageOf, Problem } from '../support/problem.ts';
 
-export const CHECKSUM = /^(?:[\da-f]{40}|[\da-f]{64})$/;
-
 const common = {
   hubId: z.string().regex(/^\w[\w.-]*\/\w[\w.-]*$/, 'Expected owner/name'),
   licence: z.string(),
@@ -17,8 +15,6 @@ const common = {
     .string()
     .regex(/^\w[\w.-]*$/, 'Expected a commit, tag or branch')
     .optional(),
-  /** By file, as the hub names them: the SHA-256 of a large file, or the Git object id of a small one. */
-  checksums: z.record(z.string(), z.string().regex(CHECKSUM, 'Expected 40 or 64 hexadecimal digits')).optional(),
 };
 
 const manifestSchema = z.discriminatedUnion('task', [

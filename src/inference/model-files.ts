@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync, statSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { findOnHub, type HubFile, readFromHub } from './hub.ts';
 import type { Manifest } from './manifest.ts';
+import { pinOf } from './pins.ts';
 
 export interface ModelLocation<Kind extends Manifest = Manifest> {
   manifest: Kind;
@@ -29,6 +30,7 @@ export interface ModelFiles {
 
 const SMALL_FILES = ['config.json', 'tokenizer.json', 'tokenizer_config.json'];
 const CONVERTED = 'onnx/threadkeep-int8.onnx';
+const CONVERTED_CHECKSUM = `${CONVERTED}.sha256`;
 /** A partial file that nothing was added to for this long belongs to a worker that was killed. */
 const ABANDONED_AFTER_MS = 600_000;
 
@@ -97,6 +99,8 @@ async function convert(manifest: Manifest, root: string): Promise<void> {
   const config = JSON.parse(await readFile(join(root, 'config.json'), 'utf8'));
   const onnx = checkpointToOnnx(await readFile(join(root, manifest.weights)), config, manifest.task);
   await writeWhole(join(root, CONVERTED), (partial) => pipeline([onnx], createWriteStream(partial, { flush: true })));
+  const checksum = createHash('sha256').update(onnx).digest('hex');
+  await writeWhole(join(root, CONVERTED_CHECKSUM), (partial) => writeFile(partial, checksum));
 }
 
 export async function downloadMissingFiles(location: ModelLocation, onDownload: OnDownload): Promise<void> {
@@ -115,8 +119,24 @@ export async function ensureModelFiles(location: ModelLocation, onDownload: OnDo
   return { root, onnx };
 }
 
+/** Whether a file that is about to be loaded differs from its known checksum. Damaged weights may well load. */
+export async function hasDamagedFile(location: ModelLocation): Promise<boolean> {
+  const { root, onnx } = filesOf(location);
+  if (root === location.folder) return false;
+  const converted = await readFile(join(root, CONVERTED_CHECKSUM), 'utf8').catch(() => undefined);
+  const checksums: Record<string, string | undefined> = {
+    ...pinOf(location.manifest).checksums,
+    [CONVERTED]: converted,
+  };
+  for (const file of [...SMALL_FILES, onnx]) {
+    const [path, checksum] = [join(root, file), checksums[file]];
+    if (checksum && existsSync(path) && (await faultOf(path, { checksum }))) return true;
+  }
+  return false;
+}
+
 /**
- * For a model that failed to load: replaces the files that differ from the hub's, and converts it again.
+ * For a model that is damaged or failed to load: replaces the files that differ from the hub's, and converts it again.
  * A file stays until its replacement is verified. A model's own folder is the user's, and is left alone.
  */
 export async function repairModelFiles(location: ModelLocation, onDownload: OnDownload): Promise<void> {
@@ -124,7 +144,7 @@ export async function repairModelFiles(location: ModelLocation, onDownload: OnDo
   const { root, onnx } = filesOf(location);
   if (root === folder) return;
   for (const file of [...SMALL_FILES, manifest.weights]) {
-    const [path, checksum] = [join(root, file), manifest.checksums?.[file]];
+    const [path, checksum] = [join(root, file), pinOf(manifest).checksums[file]];
     const isDamaged =
       !existsSync(path) || (await faultOf(path, checksum ? { checksum } : await findOnHub(manifest, file)));
     if (isDamaged) await download(manifest, root, file, onDownload);

@@ -33,6 +33,11 @@ export type JobWorkerApi = {
   answer(callbackId: number, outcome: Outcome): void;
 };
 
+interface RunningJob {
+  args: unknown[];
+  hasCalledBack?: true;
+}
+
 /** With more than one, a brief need not wait for another session's long compaction. */
 const WORKERS = 2;
 const DEADLINE_MS = 5 * 60_000;
@@ -41,7 +46,7 @@ const DEADLINE_MS = 5 * 60_000;
 export class Jobs {
   readonly #db: Database;
   readonly #workers: { process: WorkerProcess<JobWorkerApi, JobEvent>; jobs: number }[];
-  readonly #running = new Map<number, unknown[]>();
+  readonly #running = new Map<number, RunningJob>();
   #nextId = 0;
 
   constructor(db: Database) {
@@ -72,12 +77,13 @@ export class Jobs {
     const id = this.#nextId++;
     const callbacks = given.flatMap((arg, place) => (typeof arg === 'function' ? place : []));
     const args = given.map((arg, place) => (callbacks.includes(place) ? undefined : arg));
-    this.#running.set(id, given);
+    const running: RunningJob = { args: given };
+    this.#running.set(id, running);
     worker.jobs++;
     const call = (): Promise<unknown> => worker.process.call('run', { id, name: job.name, args, callbacks });
     try {
-      // A callback may be a call that is billed.
-      return (await (callbacks.length > 0 ? call() : repeatIfLost(call))) as Awaited<Result>;
+      // A callback may be a call that is billed, so a job that has made one is not repeated.
+      return (await repeatIfLost(call, () => !running.hasCalledBack)) as Awaited<Result>;
     } finally {
       worker.jobs--;
       this.#running.delete(id);
@@ -90,7 +96,9 @@ export class Jobs {
 
   async #callBack({ jobId, place, args }: Callback): Promise<Outcome> {
     try {
-      const callback = this.#running.get(jobId)?.[place] as (...args: unknown[]) => unknown;
+      const running = this.#running.get(jobId);
+      if (running) running.hasCalledBack = true;
+      const callback = running?.args[place] as (...args: unknown[]) => unknown;
       return { result: await callback(...args) };
     } catch (error) {
       return { error: messageOf(error) };

@@ -34,8 +34,8 @@ function doubled(ms: number, times: number): number {
 }
 
 /** Runs work that is safe to repeat, and does so once more if its worker was lost. */
-export function repeatIfLost<Result>(work: () => Promise<Result>): Promise<Result> {
-  return work().catch((error) => (error instanceof WorkerLost ? work() : Promise.reject(error)));
+export function repeatIfLost<Result>(work: () => Promise<Result>, isStillSafe = (): boolean => true): Promise<Result> {
+  return work().catch((error) => (error instanceof WorkerLost && isStillSafe() ? work() : Promise.reject(error)));
 }
 
 /**

@@ -7,10 +7,12 @@ import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { languageModel } from '../../src/inference/language-model.ts';
 import { openModel } from '../../src/inference/load-model.ts';
 import { readManifest } from '../../src/inference/manifest.ts';
+import { pinOf } from '../../src/inference/pins.ts';
 import { modelDir, scratchFolder, startTestService, user } from '../support/service.ts';
 
 const pinned = readManifest('all-minilm-l6-v2', 'embedding');
-const unpinned = { ...pinned, revision: undefined, checksums: undefined };
+const unpinned = { ...pinned, revision: 'main' };
+const { revision, checksums } = pinOf(pinned);
 const SIGN_IN = '<!DOCTYPE html><title>Sign in to the network</title>';
 const original = (file: string) => readFileSync(join(modelDir, pinned.hubId, file));
 const load = (folder: string, manifest = pinned) => openModel({ manifest, folder, threads: 1, onDownload() {} });
@@ -33,7 +35,7 @@ function hubOf(contentOf = original) {
   return ({ url }, response) => {
     const [, stored, file] = /(?:\/(store)|\/resolve\/\w+)\/(.*)/.exec(url);
     if (stored || file !== pinned.weights) return response.end(contentOf(file));
-    response.writeHead(302, { location: `/store/${file}`, 'x-linked-etag': `"${pinned.checksums[file]}"` }).end();
+    response.writeHead(302, { location: `/store/${file}`, 'x-linked-etag': `"${checksums[file]}"` }).end();
   };
 }
 
@@ -48,9 +50,9 @@ const withWeights = (change) => hubOf((file) => (file === pinned.weights ? chang
 test('the pinned revision is fetched, or the main branch from a mirror that has no other', async () => {
   const { asked } = await useHub();
   await load(scratchFolder());
-  expect(asked).toContain(`GET /${pinned.hubId}/resolve/${pinned.revision}/config.json`);
+  expect(asked).toContain(`GET /${pinned.hubId}/resolve/${revision}/config.json`);
   await useHub((request, response) =>
-    request.url.includes(pinned.revision) ? response.writeHead(404).end() : hubOf()(request, response),
+    request.url.includes(revision) ? response.writeHead(404).end() : hubOf()(request, response),
   );
   await load(scratchFolder());
 });
@@ -75,7 +77,7 @@ test.each([
 ])('damaged %s on disk: only that file is replaced, and only by a good one', async (_, manifest, file, damage) => {
   const folder = scratchFolder();
   const path = join(folder, pinned.hubId, file);
-  for (const name of Object.keys(pinned.checksums))
+  for (const name of Object.keys(checksums))
     cpSync(join(modelDir, pinned.hubId, name), join(folder, pinned.hubId, name));
   damage(path);
   await useHub((_request, response) => response.writeHead(503).end());
@@ -85,6 +87,16 @@ test.each([
   await load(folder, manifest);
   expect(readFileSync(path).equals(original(file))).toBe(true);
   expect(asked.filter((line) => line.startsWith('GET') && !line.endsWith(file))).toEqual([]);
+});
+
+test('damaged weights that would still load are replaced too', async () => {
+  const folder = scratchFolder();
+  const path = join(folder, pinned.hubId, pinned.weights);
+  await useHub();
+  await load(folder);
+  writeFileSync(path, original(pinned.weights).fill(0, 3_000_000, 4_000_000));
+  await load(folder);
+  expect(readFileSync(path).equals(original(pinned.weights))).toBe(true);
 });
 
 test.each([

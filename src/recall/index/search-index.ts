@@ -6,7 +6,7 @@ import type { DownloadProgress, ModelLocation } from '../../inference/model-file
 import { messageOf, Problem } from '../../support/problem.ts';
 import { RightOfWay } from '../../support/right-of-way.ts';
 import { shareTurns } from '../../support/take-turns.ts';
-import { WorkerProcess } from '../../support/worker-process.ts';
+import { repeatIfLost, WorkerProcess } from '../../support/worker-process.ts';
 import type { IndexFaults } from './check-table.ts';
 import { IndexLane, type LaneOptions } from './index-lane.ts';
 import { IndexMender } from './index-mender.ts';
@@ -193,7 +193,9 @@ export class SearchIndex {
   async erase(spaceKey: number): Promise<void> {
     const eraseStage = (stage: IndexStage): Promise<void> => {
       const keeper = this.#tables.keeperOf(spaceKey, stage);
-      return this.#erasures(keeper.address.name, () => this.#mender.change(keeper, () => keeper.erase()));
+      return this.#erasures(keeper.address.name, () =>
+        this.#mender.change(keeper, () => repeatIfLost(() => keeper.erase())),
+      );
     };
     await this.#erasing(async () => {
       await Promise.all(indexStages.map(eraseStage));
@@ -234,7 +236,7 @@ export class SearchIndex {
       await work();
       if (shared) await this.#erasures('shared', () => shared.erase());
     } catch (error) {
-      throw new Problem(503, `It is deleted, but not yet erased from the index: ${faultOf(store, error)}`);
+      throw new Problem(503, `The index still holds it: ${faultOf(store, error)}`);
     }
   }
 }
