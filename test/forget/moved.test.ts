@@ -92,3 +92,18 @@ test('a deletion that takes many transactions has the effect of a short one', as
   expect((await client.listSessions()).sessions.map(({ id }) => id)).toEqual(['kept']);
   expect((await service.call('POST', '/v1/doctor', { dryRun: true })).body.faults).toEqual([]);
 });
+
+test('a long range takes the earlier wording of its first message, though that lies outside it', async () => {
+  const client = clientOf('range');
+  await client.putSession('s', { messages: [user('It was jk3p.', { id: 'm0', createdAt: '2026-01-05' })] });
+  const messages = Array.from({ length: 300 }, (_, index) => ({
+    id: `m${index}`,
+    role: 'tool',
+    content: `${index}`,
+    createdAt: '2026-03-05',
+  }));
+  await client.putSession('s', { messages });
+  await client.forget({ since: '2026-03-01' }, { wait: true });
+  expect((await client.listSessions()).sessions).toEqual([]);
+  expect(filesHolding(service.data, 'jk3p')).toEqual([]);
+});

@@ -105,6 +105,50 @@ test.each([
   await eventually(() => said(id)).toEqual(['day 1', 'day 2', 'day 3', 'day 4', 'day 5']);
 });
 
+const at = (second: number) => new Date(Date.UTC(2026, 2, 2, 0, 0, second)).toISOString();
+const roleOf = (index: number) => (index % 2 ? 'assistant' : 'user');
+test.each([
+  [
+    '.codex/sessions/2026/03/02/rollout-b.jsonl',
+    (id) => ({ timestamp: at(0), type: 'session_meta', payload: { id, cwd: '/work/app' } }),
+    (text, index) => ({
+      timestamp: at(index),
+      type: 'response_item',
+      payload: {
+        type: 'message',
+        role: roleOf(index),
+        content: [{ type: index % 2 ? 'output_text' : 'input_text', text }],
+      },
+    }),
+  ],
+  [
+    '.pi/agent/sessions/app/b.jsonl',
+    (id) => ({ type: 'session', version: 3, id, cwd: '/work/app', timestamp: at(0) }),
+    (text, index) => ({
+      type: 'message',
+      id: `e${index}`,
+      parentId: index ? `e${index - 1}` : null,
+      timestamp: at(index),
+      message: { role: roleOf(index), content: [{ type: 'text', text }] },
+    }),
+  ],
+  [
+    '.gemini/tmp/app/chats/session-b.jsonl',
+    (sessionId) => ({ sessionId, projectHash: 'abc', startTime: at(0), kind: 'main' }),
+    (content, index) => ({ id: `g${index}`, timestamp: at(index), type: index % 2 ? 'gemini' : 'user', content }),
+  ],
+])('%s goes on without its first line', async (name, header, line) => {
+  const id = `headless-${name.split('/')[0].slice(1)}`;
+  const texts = ['one', 'two', 'three', 'four', 'five', 'six'];
+  const lines = texts.map((text, index) => jsonl(line(text, index)));
+  const path = save(name, jsonl(header(id)) + lines[0] + lines[1]);
+  await eventually(() => said(id)).toHaveLength(2);
+  writeFileSync(path, lines[2] + lines[3]);
+  await eventually(() => said(id)).toHaveLength(4);
+  appendFileSync(path, lines[4] + lines[5]);
+  await eventually(() => said(id)).toEqual(texts);
+});
+
 test('the parts of a log are put in order, whichever is imported first', async () => {
   const [first, second, third] = [1, 2, 3].map((day) =>
     jsonl({ ...JSON.parse(turn('parts', `day ${day}`)), timestamp: `2026-01-0${day}T10:00:00Z` }),

@@ -1,6 +1,6 @@
 import { type Database, transaction } from '../../archive/database.ts';
 import type { EncodedMessage } from '../../archive/encode-message.ts';
-import { entryVersions, liveHeads } from '../../archive/entries.ts';
+import { entryVersions } from '../../archive/entries.ts';
 import { linkLoggedRemote, linkPushedRemote } from '../../archive/logged-remotes.ts';
 import { hasSentCopies, UNNAMED_AGENTS } from '../../archive/message-marks.ts';
 import { type DefaultTime, SessionWriter } from '../../archive/session-writer.ts';
@@ -24,9 +24,10 @@ import type { Session, SessionDetails, Summary } from '../../transcripts/types.t
 import { ANSWER_SUFFIX } from '../../transcripts/voice/recast.ts';
 import { adoptSentCopies, claimProvisional, loggedMarks } from './adopt-sent-copies.ts';
 import { identifySession } from './identify-session.ts';
-import { COMPARED_MESSAGES, type ImportStep } from './import-steps.ts';
+import type { ImportStep } from './import-steps.ts';
 import { LogRewinds } from './log-rewinds.ts';
 import { isGeneralSource, MisreadSessions } from './misread-sessions.ts';
+import { noteSessionId } from './same-note.ts';
 import type { ImportResult } from './schemas.ts';
 
 /** Takes part in an import, inside its transactions. */
@@ -242,6 +243,9 @@ export class ImportWriter {
     const space = this.#space();
     if (!open.id) {
       open.id = session.id ?? identifySession(this.#db, space, { source: session.source, origin, ...opening });
+      if (session.source === 'notes' && this.#options.replaceNote === false) {
+        open.id = noteSessionId(this.#db, spaceForReading(this.#db, space), open.id, open.start.firstMessages ?? []);
+      }
       open.forgotten = forgottenIn(this.#db, space, open.id);
       if (!isGeneralSource(session.source)) this.#findMisread(open, open.id);
     }
@@ -273,7 +277,6 @@ export class ImportWriter {
     if (isExcluded) this.#warn(`${origin || id}: its project is excluded, so it was not stored`);
     open.isLeftOut = isExcluded || this.#options.observer?.admits(described, stored) === false;
     if (open.isLeftOut) return undefined;
-    if (stored?.source === 'notes' && this.#options.replaceNote === false) this.#refuseOtherNote(open, stored);
     const spaceKey = this.#spaceKey();
     this.#existing(spaceName(this.#db, spaceKey));
     if (!stored) this.#result.sessions++;
@@ -292,14 +295,6 @@ export class ImportWriter {
     open.writer.isOwnFile = isSameFile && origin !== '';
     open.rewinds = new LogRewinds(this.#db, open.writer, session.rewind);
     return open.writer;
-  }
-
-  /** A note that only gained sections is the same note. Of a long one, the first sections tell. */
-  #refuseOtherNote({ start }: OpenSession, stored: SessionRow): void {
-    const given = new Set(start.firstMessages?.map(({ hash }) => hash));
-    const held = liveHeads(this.#db, stored.key).slice(0, COMPARED_MESSAGES);
-    if (held.every(({ hash }) => given.has(hash))) return;
-    throw new Problem(409, 'A note with this name and other text is stored already.');
   }
 
   #closeSession(): void {

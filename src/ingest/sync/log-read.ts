@@ -1,8 +1,11 @@
 import { Problem } from '../../support/problem.ts';
+import { formatOf } from '../../transcripts/formats.ts';
+import type { TranscriptFile } from '../../transcripts/input/transcript-file.ts';
 import { readTranscript } from '../../transcripts/read-transcript.ts';
 import { type Bookmark, findBookmark } from '../../transcripts/tails/find-bookmark.ts';
+import { LOG_START, recordsIn } from '../../transcripts/tails/growing-log.ts';
 import { readTail, type Tail } from '../../transcripts/tails/read-tail.ts';
-import type { TranscriptEvent } from '../../transcripts/types.ts';
+import type { Source, TranscriptEvent } from '../../transcripts/types.ts';
 import type { LogEnd, OpenLog } from './open-log.ts';
 
 /** A bookmark is checked against this many of a log's last messages, at least. */
@@ -21,8 +24,33 @@ export interface LogRead {
   finish(): Promise<LogProgress>;
 }
 
+/** The session that earlier reads of a log went into. */
+export interface KnownSession {
+  id: string;
+  source: Source;
+  project: string | null;
+}
+
+async function withHeader(log: OpenLog, session: KnownSession | undefined): Promise<TranscriptFile> {
+  const lostHeader = session && formatOf(session.source)?.tail?.lostHeader;
+  if (!lostHeader) return log;
+  for await (const line of log.lines(LOG_START)) {
+    const [first] = recordsIn(line) ?? [];
+    const header = first && lostHeader(first, session);
+    if (!header) break;
+    return {
+      ...log,
+      async *open(purpose): AsyncGenerator<Uint8Array> {
+        yield Buffer.from(`${JSON.stringify(header)}\n`);
+        yield* log.open(purpose);
+      },
+    };
+  }
+  return log;
+}
+
 /** Reads as little of a log as gives the same result as reading it all. */
-export async function startLogRead(log: OpenLog, previous?: LogProgress): Promise<LogRead> {
+export async function startLogRead(log: OpenLog, previous?: LogProgress, session?: KnownSession): Promise<LogRead> {
   const reached = { end: log.end, seal: await log.sealAt(log.end) };
   const hasGrown =
     previous !== undefined && previous.end <= log.end && previous.seal === (await log.sealAt(previous.end));
@@ -34,7 +62,7 @@ export async function startLogRead(log: OpenLog, previous?: LogProgress): Promis
   async function* readWhole(): AsyncGenerator<TranscriptEvent> {
     if (log.end === 0) return;
     let sessions = 0;
-    for await (const event of readTranscript(log)) {
+    for await (const event of readTranscript(await withHeader(log, session))) {
       if (event.type === 'session' && ++sessions === 1) known = { session: event.session, messages: [] };
       if (
         event.type === 'message' &&

@@ -1,6 +1,6 @@
 import { transaction } from '../../archive/database.ts';
 import { type EntryHead, entryVersions } from '../../archive/entries.ts';
-import { findSession, relabelSession } from '../../archive/sessions.ts';
+import { findSession, relabelSession, sessionsFromOrigin } from '../../archive/sessions.ts';
 import { findSpace, spaceForReading } from '../../archive/spaces.ts';
 import type { ExportPolicy } from '../../lifecycle/export/records.ts';
 import { type ExclusionTest, exclusionTest } from '../../store/exclusions.ts';
@@ -42,7 +42,9 @@ export interface SourceRead extends ImportResult {
 
 function firstOfTail({ store: { db }, space }: ReadContext, bookmark: Bookmark): EntryHead | undefined {
   const session = findSession(db, spaceForReading(db, space), bookmark.sessionId);
-  return session && entryVersions(db, session.key, bookmark.firstMessageId, 'message')[0];
+  const first = session && entryVersions(db, session.key, bookmark.firstMessageId, 'message')[0];
+  // After a log was emptied, an id that is made from the words may name an older message.
+  return first && first.createdAt < (bookmark.firstMessageTime ?? -Infinity) ? undefined : first;
 }
 
 /** How many of a file's sessions were stored, and how many left out because they were deleted. */
@@ -102,8 +104,9 @@ export async function readLog(context: ReadContext, job: LogJob, file: SyncedFil
   const { db, index } = store;
   const first = job.previous?.bookmark && firstOfTail(context, job.previous.bookmark);
   const previous = job.previous && (first ? job.previous : { ...job.previous, bookmark: undefined });
+  const [session] = sessionsFromOrigin(db, spaceForReading(db, space), job.name, 1);
   try {
-    const { kind, reached } = await worker.call('startLog', { ...job, previous });
+    const { kind, reached } = await worker.call('startLog', { ...job, previous, session });
     if (kind !== 'tail') {
       transaction(db, () => {
         if (kind === 'new') releaseEntries(db, file.key);

@@ -1,7 +1,7 @@
 import { serveCalls } from '../../support/serve-calls.ts';
 import { batchQueue } from '../import/batch-queue.ts';
 import { eventSteps, fileSteps, type ImportJob } from '../import/file-steps.ts';
-import { type LogProgress, type LogRead, startLogRead } from './log-read.ts';
+import { type KnownSession, type LogProgress, type LogRead, startLogRead } from './log-read.ts';
 import { type OpenLog, openLog } from './open-log.ts';
 import { listStoreSessions, openStoreLog } from './open-store-log.ts';
 
@@ -9,6 +9,7 @@ export interface LogJob extends ImportJob {
   /** Set when the log is one session of the SQLite store at `path`. */
   storeSession?: string;
   previous?: LogProgress;
+  session?: KnownSession;
 }
 
 const queue = batchQueue();
@@ -30,7 +31,7 @@ const api = {
       ? openStoreLog(path, storeSession, { name, timeZone })
       : await openLog(path, timeZone, previous);
     logs.set(name, { log });
-    const read = await startLogRead(log, previous);
+    const read = await startLogRead(log, previous, job.session);
     logs.set(name, { log, read });
     queue.add(name, eventSteps(read.events, job, { name, container: inStore ? 'store' : undefined }));
     return { kind: read.kind, reached: read.reached };

@@ -116,7 +116,8 @@ async function deleteTarget(
   const { copies } = preview;
   let result: ForgetResult = { id: null, kind, ...describe(preview.plan, copies) };
   if (input.dryRun) return { spaceKey, result };
-  if (result.counts.messages > ENTRIES_AT_ONCE) {
+  // Copies are found by their originals, so the two must go together.
+  if (result.counts.messages > ENTRIES_AT_ONCE && !(target.copies && copies.length > 0)) {
     result.id = addDeletion(db, space, kind, result.counts).key;
     await inSlices(trimSessions(deps, space, preview.plan, result.id), (slice) => transaction(db, slice));
   }

@@ -11,6 +11,7 @@ const OVERLAP = 4;
 export interface Bookmark extends TailStart {
   /** The first message that is read again. */
   firstMessageId: string;
+  firstMessageTime?: number;
 }
 
 async function lastStarts(log: GrowingLog, base: TailStart): Promise<TailStart[]> {
@@ -47,7 +48,7 @@ export async function findBookmark(log: GrowingLog, known: Tail, previous?: Book
     // A message without a time takes that of the one before, and a token count belongs to the reply before it.
     if (!first?.id || !first.createdAt || !messages.some(({ role }) => role === 'assistant')) continue;
     if (isDeepStrictEqual(messages, known.messages.slice(-messages.length)))
-      return { ...start, firstMessageId: first.id };
+      return { ...start, firstMessageId: first.id, firstMessageTime: Date.parse(first.createdAt) };
   }
   return previous;
 }

@@ -12,6 +12,11 @@ export interface TailFormat {
   follow(carried: Carried): (record: JsonObject, at: number) => boolean;
   /** Whether these records may change, or depend on, lines before them. `carried` has the records that were carried. */
   reachesBack(tail: JsonObject[], carried: JsonObject[]): boolean;
+  /**
+   * For a format whose first line alone names the session. A log that is emptied while its agent writes goes on without that line.
+   * Gives one in its place, if `first` is a later line of this format.
+   */
+  lostHeader?(first: JsonObject, session: { id: string; project: string | null }): JsonObject | undefined;
 }
 
 /** Whether a record after the first is a new root, or hangs from one that is not among these. */

@@ -28,6 +28,11 @@ const tail: TailFormat = {
 
   reachesBack: (tail) =>
     tail.map(lineOf).some(({ type, payload }) => type === 'compacted' || payload.type === 'thread_rolled_back'),
+
+  lostHeader: ({ type, payload }, { id, project }) =>
+    payload && type !== 'session_meta'
+      ? { type: 'session_meta', payload: { id, cwd: project ?? undefined } }
+      : undefined,
 };
 
 export const codex: Format = {

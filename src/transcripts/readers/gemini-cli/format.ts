@@ -32,6 +32,11 @@ const tail: TailFormat = {
         'removeIds' in asObject(record.$patch) ||
         'messages' in asObject(record.$set ?? record),
     ),
+
+  lostHeader: (first, { id }) =>
+    !('sessionId' in first) && ('$set' in first || 'id' in first)
+      ? { sessionId: id, projectHash: '', startTime: first.timestamp }
+      : undefined,
 };
 
 /** Before 0.39, a session was one JSON object. */

@@ -14,6 +14,11 @@ const tail: TailFormat = {
   },
 
   reachesBack: (tail) => hasParentOutside(tail, 'id', 'parentId') || tail.some(({ type }) => type === 'compaction'),
+
+  lostHeader: (first, { id, project }) =>
+    'parentId' in first && first.type !== 'session'
+      ? { type: 'session', version: 3, id, cwd: project ?? '', timestamp: first.timestamp }
+      : undefined,
 };
 
 export const pi: Format = {
