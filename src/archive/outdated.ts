@@ -48,18 +48,29 @@ export function addMark(db: Database, mark: Omit<OutdatedRow, 'key' | 'hash'>): 
     .run();
 }
 
+/** The quote as a text in JSON has it. A sentence that now goes on has lost its full stop. */
+function quoteIn(content: string, quote: string): string | undefined {
+  const asJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+  if (content.includes(asJson(quote))) return quote;
+  const open = quote.replace(/[.!;,。]$/, '');
+  const goesOn = content
+    .split(asJson(open))
+    .slice(1)
+    .some((rest) => !/^[\p{L}\p{N}]/u.test(rest));
+  return open && goesOn ? open : undefined;
+}
+
 /** Words that the user marked in one version of a text are as outdated in each other version that has them. */
 export function shareNamedMarks(db: Database, versions: { key: number; content?: string }[]): void {
   const marks = statements(db).namedIn.all({ keys: JSON.stringify(versions.map(({ key }) => key)) });
   for (const { key: entryKey, content } of versions) {
     const own = marks.filter((mark) => mark.entryKey === entryKey);
     for (const mark of marks) {
-      const { spaceKey, quote, factKey, replacedBy } = mark;
-      const isMarked = own.some((other) => other.factKey === factKey && other.quote === quote);
-      // The content is JSON.
-      if (isMarked || quote === null || !content?.includes(JSON.stringify(quote).slice(1, -1))) continue;
+      const { spaceKey, factKey, replacedBy } = mark;
+      const quote = mark.quote && content && quoteIn(content, mark.quote);
+      if (!quote || own.some((other) => other.factKey === factKey && other.quote?.includes(quote))) continue;
       addMark(db, { spaceKey, entryKey, quote, factKey, replacedBy, isNamed: true });
-      own.push(mark);
+      own.push({ ...mark, quote });
     }
   }
 }

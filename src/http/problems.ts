@@ -13,7 +13,9 @@ type ProblemDocument = z.infer<typeof problemSchema>;
 
 const LISTED_ISSUES = 5;
 
-export function invalidRequest({ issues }: Pick<z.ZodError, 'issues'>): Problem {
+export function invalidRequest({ issues: all }: Pick<z.ZodError, 'issues'>): Problem {
+  // Of a field's faults, the last is that of its narrowest rule.
+  const issues = [...new Map(all.map((issue) => [issue.path.join('.'), issue])).values()];
   const listed = issues
     .slice(0, LISTED_ISSUES)
     .map((issue) => `${issue.path.join('.') || 'body'}: ${describeIssue(issue)}`);

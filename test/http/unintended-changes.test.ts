@@ -28,7 +28,11 @@ test.each([
   ['extended', `${SCHEDULE} ${RULE} Test restores.`, []],
 ])('a fact that is %s outdates only what it changes in its source', async (space, text, outdated) => {
   const { client, fact } = await withCorrection(space);
-  const { outdates } = await client.correctFact(fact.id, { text });
+  const { outdates } = await client.correctFact(fact.id, { text }, wait);
+  const { hits } = await client.recall({ query: RULE });
+  expect(hits.some(({ text }) => text.includes(RULE))).toBe(true);
+  for (const hit of hits.filter(({ text }) => text.includes(RULE)))
+    expect((hit.outdated ?? []).map(({ quote }) => quote)).toEqual(hit.text.includes(SCHEDULE) ? outdated : []);
   expect(outdates.filter(({ kind }) => kind === 'message').map(({ quote }) => quote)).toEqual(outdated);
   expect((await client.getBrief('s')).text).toContain(RULE);
 });
@@ -68,7 +72,9 @@ test('corrected words stay marked when another sentence of their summary or mess
     expect(hit.outdated).toMatchObject([{ replacedBy: { id } }]);
   }
   expect((await client.getFact(fact.id)).outdates).toHaveLength(1);
+  await client.correctSummary('s', 'sum', { text: WRONG.replace('.', ', and the disk is in Bergen.') });
   expect((await client.getBrief('s')).text).not.toContain('12 hours');
+  await expect(client.correctFact(fact.id, { text: WRONG })).rejects.toMatchObject({ status: 422 });
 });
 
 test('a correction must differ from what it corrects, if only in letter case', async () => {

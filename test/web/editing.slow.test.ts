@@ -64,9 +64,13 @@ describe.skipIf(!browserPath)('editing in the dashboard', () => {
   test('a checkpoint is not replaced unseen, and its project can be cleared', async () => {
     const client = clientOf('points');
     await client.saveCheckpoint('export', { doing: 'Rounding', project: '/work/ledger' });
-    await open('checkpoints?space=points');
+    await open('facts?space=points');
+    await link('Checkpoints').click();
     await button('New checkpoint').click();
     await field('Name').fill('export');
+    await page.goBack();
+    await page.goForward();
+    await button('New checkpoint').click();
     await button('Save').click();
     await see('“Name”: another checkpoint has it.');
     await field('Name').fill('n'.repeat(2000));

@@ -25,6 +25,9 @@ test.each([
   '<div>\nin a block\n</div>',
   'a line that goes on \\\nhere',
   'Title\n=====',
+  '>>> print(1)',
+  '007. Bond',
+  '| a |\n| - |\n| `x\\|y` |',
   '| a | b |\n| - | - |\n| x | y | z |',
 ])('%j is shown as it was written', (text) => expect(textOf(html(text))).toBe(text));
 

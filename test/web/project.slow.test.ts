@@ -45,6 +45,7 @@ describe.skipIf(!browserPath)('a project’s memory in the dashboard', () => {
     await rule.getByText('Accepted').waitFor();
     expect((await client.resume({ project: sample.project })).text).toContain('Never write customer email');
     await rule.getByRole('button', { name: 'Dismiss' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Dismiss' }).click();
     await rule.waitFor({ state: 'detached' });
     await page.getByText('Dismissed').click();
     await rule.getByRole('button', { name: 'Accept' }).click();

@@ -121,6 +121,8 @@ describe.skipIf(!browserPath)('starting out in the dashboard', () => {
     await drop({ 'MEMORY.md': '# Blog\n\nUse spaces.' });
     await button('Keep both').click();
     await see('3 of 3 files imported');
+    await drop({ 'MEMORY.md': '# Blog\n\nUse spaces.' });
+    await see('4 of 4 files imported');
     expect(await titlesIn('again')).toEqual(expect.arrayContaining(['Blog', 'Shop']));
   });
 });

@@ -6,7 +6,7 @@ import { modelDir } from '../support/folders.ts';
 import { startMockProvider } from '../support/mock-provider.ts';
 import { assistant, scratchFolder, user } from '../support/service.ts';
 import { browserPath } from './browser.ts';
-import { button, field, link, page, save, see, useDashboard } from './dashboard.ts';
+import { button, eventually, field, link, page, save, see, useDashboard } from './dashboard.ts';
 
 const [llm, hub] = await Promise.all([startMockProvider(), startMockProvider()]);
 afterAll(() => Promise.all([llm.close(), hub.close()]));
@@ -50,9 +50,7 @@ describe.skipIf(!browserPath)('from the dashboard to a language model and back',
     await see('It still runs.');
     await button('Correct with the original').click();
     await link('Corrected').click();
-    await button('Edit').click();
-    await field('Fact').fill(SCHEDULE);
-    await save();
+    await eventually(() => page.locator('.fact').allTextContents()).toEqual([SCHEDULE]);
     await button('New fact').click();
     await field('Fact').fill('Restores are tried on Mondays.');
     await page.getByLabel('Pin it').check();

@@ -28,12 +28,16 @@ function printRepository({ name, sessions, folders }: Repository): void {
   }
 }
 
-function show(flags: CommonFlags, request: (client: Client) => Promise<RepositoryList>): Promise<void> {
+function show(
+  flags: CommonFlags,
+  request: (client: Client) => Promise<RepositoryList>,
+  ifNone = 'No session, fact or checkpoint names such a project.',
+): Promise<void> {
   return withConnection(flags, async (connection) => {
     const list = await connection.call(request);
     if (flags.json) return printJson(list);
     list.repositories.forEach(printRepository);
-    if (list.repositories.length === 0) tell('No session, fact or checkpoint names such a project.');
+    if (list.repositories.length === 0) tell(ifNone);
   });
 }
 
@@ -51,10 +55,14 @@ export function linkFolder(folder: string, repository: string, flags: CommonFlag
 }
 
 export function unlinkFolder(folder: string, flags: CommonFlags): Promise<void> {
-  return show(flags, async (client) => {
-    await client.unlinkFolder(placeOf(folder));
-    return client.listRepositories({ project: placeOf(folder) });
-  });
+  return show(
+    flags,
+    async (client) => {
+      await client.unlinkFolder(placeOf(folder));
+      return client.listRepositories({ project: placeOf(folder) });
+    },
+    'The link is removed.',
+  );
 }
 
 export function scanRepositories(flags: CommonFlags): Promise<void> {

@@ -30,7 +30,8 @@ export function listRules(flags: CommonFlags & RuleListQuery): Promise<void> {
       client.listRules({ status, project: project && projectFilter(project) }),
     );
     if (flags.json) return printJson(list);
-    if (list.rules.length === 0) return tell(`No such rule was found in the space "${connection.space}".`);
+    if (list.rules.length === 0)
+      return tell(`No rule was found${project || status ? ' that matches' : ''} in the space "${connection.space}".`);
     const time = timeFormat(connection.settings.timeZone);
     const sections = [...groupBy(list.rules, ({ repository }) => repository)].flatMap(([repository, rules]) => [
       paint('bold', `${plainLine(repository)}: ${formatCount(rules.length, 'rule')}`),

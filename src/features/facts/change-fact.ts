@@ -1,4 +1,5 @@
 import { transaction } from '../../archive/database.ts';
+import { marksOfFacts } from '../../archive/outdated.ts';
 import { addSummaryCorrection } from '../../archive/summary-corrections.ts';
 import { Plan } from '../../lifecycle/forget/plan.ts';
 import { takeDependents } from '../../lifecycle/forget/plan-deletion.ts';
@@ -10,6 +11,7 @@ import { deleteAudits } from '../audits/queries.ts';
 import { getSummary, type SummaryAddress } from '../sessions/read-sessions.ts';
 import type { Summary, SummaryCorrection } from '../sessions/schemas.ts';
 import { readSource, sourceThatStillSays } from './fact-source.ts';
+import { requireChange } from './find-quote.ts';
 import { type FactAddress, getFact, requireFact } from './read-facts.ts';
 import type { Fact, FactChanges, FactCorrection } from './schemas.ts';
 import type { FactRow } from './tables.ts';
@@ -50,6 +52,9 @@ export async function correctFact(store: Store, address: FactAddress, input: Fac
   const { text, reason, sessionKey, createdAt } = fact.current;
   const isSame = wording.text === text && (input.reason === undefined || wording.reason === reason);
   if (!isSame) requireUnchanged('fact', createdAt, input.basedOn);
+  for (const { isNamed, quote } of wording.text === text ? [] : marksOfFacts(store.db, [fact.key])) {
+    if (isNamed && quote) requireChange(quote, wording.text);
+  }
   return writeFact(store, address, () => {
     const source = session ? undefined : sourceThatStillSays(store, fact.current, wording.text);
     if (!isSame) addVersion(store.db, fact, session?.key ?? sessionKey, { ...wording, ...source });

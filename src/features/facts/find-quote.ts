@@ -62,18 +62,17 @@ export function overturnedParts(earlier: string, later: string): string[] {
   return [...overturned];
 }
 
-/** Letter case counts here, since it may be all that was wrong with a name. */
-function isUnchanged(wrong: string, correction: string): boolean {
+/** Refuses a correction that says what it corrects. Letter case counts, since it may be all that was wrong with a name. */
+export function requireChange(wrong: string, correction: string): void {
   const bare = (text: string): string => withoutWhiteSpace(text).replace(/[.!,;。]{1,5}$/, '');
-  return bare(wrong) === bare(correction);
+  if (bare(wrong) !== bare(correction)) return;
+  throw new Problem(422, 'text: these are the words that it is to correct. Write what is true instead.');
 }
 
 /** The part of a message or summary that a correction replaces. One slip must not void the rules said beside it. */
 export function outdatedQuote(text: string, correction: string, quote: string | undefined): string {
   const found = quote === undefined ? closestSentence(text, correction) : exactWords(text, quote);
-  if (found && isUnchanged(found, correction)) {
-    throw new Problem(422, 'text: these are the words that it is to correct. Write what is true instead.');
-  }
+  if (found) requireChange(found, correction);
   if (found) return found;
   throw new Problem(
     422,

@@ -18,7 +18,7 @@ function presentVersion({ text, reason, sessionId, messageId, createdAt }: FactV
 }
 
 function presentMark({ db }: Store, { kind, id, entryKey, sessionId, quote }: Mark): Fact['outdates'] {
-  if (quote === null) return [];
+  if (quote === null || kind === 'fact') return [];
   return [
     { kind: kind === 'summary' ? kind : 'message', sessionId, id: correctedSummaryId(db, entryKey) ?? id, quote },
   ];

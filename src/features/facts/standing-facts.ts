@@ -41,7 +41,7 @@ export function standingFactsAt({ db }: Pick<Store, 'db'>, place: Place): Standi
   ).filter(isHere);
   const outdated = [
     ...quotes.flatMap(({ quote, kind, id }) =>
-      quote ? { text: quote, ...(kind !== 'summary' && { messageId: id }) } : [],
+      quote && kind !== 'fact' ? { text: quote, ...(kind !== 'summary' && { messageId: id }) } : [],
     ),
     ...wordings.map((text) => ({ text })),
   ];

@@ -88,13 +88,16 @@ export function settleFact(db: Database, fact: StoredFact): void {
   const marked = new Set<string>();
   for (const version of versions) {
     const { entryKey, sourceKey, sourceQuote } = version;
-    const isFindable = !isRetired && lastWith.get(version.wording) === version;
+    const overturned = outdatedIn(version.text, version, fact);
+    // A wording that was only trimmed or extended has nothing to warn of.
+    const isFindable = !isRetired && lastWith.get(version.wording) === version && overturned.length > 0;
     for (const entry of entryHeads(db, [entryKey])) {
       if (isLive(entry) !== isFindable) setSuperseded(db, fact, entry, !isFindable);
     }
     if (!isRetired && version.wording === current.wording) continue;
     const mark = { spaceKey, factKey, replacedBy, isNamed: false };
-    if (isFindable) addMark(db, { ...mark, entryKey, quote: null });
+    for (const quote of isFindable ? overturned : [])
+      addMark(db, { ...mark, entryKey, quote: quote === version.text ? null : quote });
     // A correction that cites the same message only mends how it was written down.
     if (!sourceKey || !sourceQuote || (!isRetired && sourceKey === current.sourceKey)) continue;
     for (const quote of outdatedIn(sourceQuote, version, fact)) {

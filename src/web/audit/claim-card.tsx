@@ -3,6 +3,8 @@ import { useHotkeys } from '@mantine/hooks';
 import { Check, PencilLine } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { Link } from 'wouter';
+import { sentencesOf, spanBetween } from '../../text/sentences.ts';
+import { shareIn, topicWords } from '../../text/words.ts';
 import { Outdated, useOutdated } from '../conversation/outdated.tsx';
 import type { Service } from '../service/connection.tsx';
 import { useWrite } from '../service/queries.ts';
@@ -19,6 +21,14 @@ interface ClaimCardProps {
   sessionId: string;
   summaryId: string;
   claim: Claim;
+}
+
+/** Evidence may hold other sentences too. In the correction, they would be retired along with it. */
+function bearingOn(claim: string, evidence: string): string {
+  const words = topicWords(claim);
+  const bearing = sentencesOf(evidence).filter(({ text }) => shareIn(words, topicWords(text)) > 0);
+  const [first, last] = [bearing[0], bearing.at(-1)];
+  return first && last ? spanBetween(evidence, first, last).text : evidence;
 }
 
 /** Why the selected claim got its verdict, and what can be done about it. */
@@ -41,7 +51,9 @@ export function ClaimCard({ sessionId, summaryId, claim }: ClaimCardProps): Reac
     { text = '', messageId }: { text?: string; messageId?: string },
   ): Promise<unknown> =>
     client.saveFact({ text, sessionId, messageId, corrects: { sessionId, summaryId, quote: claim.text } });
-  const restore = useWrite((service) => correct(service, { text: shown?.quote, messageId: shown?.messageId }));
+  const restore = useWrite((service) =>
+    correct(service, { text: shown && bearingOn(claim.text, shown.quote), messageId: shown?.messageId }),
+  );
   return (
     <section ref={card} tabIndex={-1} className="claim-card stack tight" aria-label="Selected claim" aria-live="polite">
       <div className="row">

@@ -9,7 +9,7 @@ import { LongText } from '../text/long-text.tsx';
 import { Command } from '../ui/command.tsx';
 import { Fold } from '../ui/fold.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
-import { folderName, moment } from '../ui/format.ts';
+import { moment, projectName } from '../ui/format.ts';
 import { List, Loaded } from '../ui/loaded.tsx';
 import { CheckpointDialog } from './checkpoint-dialog.tsx';
 
@@ -58,7 +58,7 @@ export function CheckpointRow({ checkpoint, isOpen }: { checkpoint: Checkpoint; 
       <div className="meta">
         {automatic && <span className="tag">Made before a compaction</span>}
         <time dateTime={createdAt}>{moment(createdAt)}</time>
-        {project && <span title={project}>{folderName(project)}</span>}
+        {project && <span title={project}>{projectName(project)}</span>}
         {sessionId && <Link href={to('session', { id: sessionId, message: messageId ?? undefined })}>Session</Link>}
       </div>
       <div>

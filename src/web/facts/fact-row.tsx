@@ -9,7 +9,7 @@ import { useAddress } from '../shell/address.ts';
 import { Failure } from '../ui/failure.tsx';
 import { Fold } from '../ui/fold.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
-import { capitalised, count, day, folderName } from '../ui/format.ts';
+import { capitalised, count, day, projectName } from '../ui/format.ts';
 import { EditFact } from './fact-dialogs.tsx';
 
 const quiet = { size: 'compact-xs', variant: 'subtle' } as const;
@@ -40,7 +40,7 @@ export function FactRow({ fact }: { fact: Fact }): ReactNode {
             </span>
           )}
           <span className="tag">{capitalised(fact.kind)}</span>
-          <span>{project ? `In ${folderName(project)}` : scope === 'session' ? 'In one session' : 'Everywhere'}</span>
+          <span>{project ? `In ${projectName(project)}` : scope === 'session' ? 'In one session' : 'Everywhere'}</span>
           <span>{retiredAt ? `Retired ${day(retiredAt)}` : day(fact.createdAt)}</span>
           {sessionId && <Link href={to('session', { id: sessionId, message: messageId ?? undefined })}>Source</Link>}
         </div>
@@ -52,7 +52,13 @@ export function FactRow({ fact }: { fact: Fact }): ReactNode {
             <Button {...quiet} onClick={() => setDialog('edit')}>
               Edit
             </Button>
-            <Button {...quiet} onClick={() => change.mutate({ retired: !retiredAt })}>
+            <Button
+              {...quiet}
+              title={
+                retiredAt ? undefined : 'It no longer holds: its words are marked as outdated where they were said.'
+              }
+              onClick={() => change.mutate({ retired: !retiredAt })}
+            >
               {retiredAt ? 'Restore' : 'Retire'}
             </Button>
             <Button {...quiet} onClick={() => setDialog('delete')}>

@@ -28,6 +28,7 @@ export function FactsPage(): ReactNode {
       <Empty title="No facts yet">
         Save a rule or a decision that an agent must not lose, such as “Never push to main.” You can also pin what an
         audit finds missing.
+        <Link href={to('facts', { only: 'retired' })}>Retired facts are listed apart</Link>
       </Empty>
     );
   return (

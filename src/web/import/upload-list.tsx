@@ -45,7 +45,7 @@ function UploadRow({ upload }: { upload: Upload }): ReactNode {
       {state === 'failed' && <Failure error={error} onRetry={() => retry([upload])} />}
       {state === 'clashing' && (
         <>
-          <Notice>A note with this name and other text is stored already. Is this a newer version of it?</Notice>
+          <Notice>{error?.message} Is this a newer version of that one?</Notice>
           <div className="row">
             <Button size="xs" variant="default" onClick={() => retry([upload], 'replace')}>
               Replace it

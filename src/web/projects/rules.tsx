@@ -1,5 +1,5 @@
 import { Button, SegmentedControl } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Rule, RuleSource } from '../../features/rules/schemas.ts';
 import { useRead, useWrite } from '../service/queries.ts';
@@ -9,6 +9,7 @@ import { landmarkOf } from '../text/ranges.ts';
 import { Command } from '../ui/command.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { Fold } from '../ui/fold.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
 import { count, day } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Empty } from '../ui/page.tsx';
@@ -28,6 +29,7 @@ function RuleRow({ rule }: { rule: Rule }): ReactNode {
   const decide = useWrite(({ client }, isAccepted: boolean) =>
     isAccepted ? client.acceptRule(id) : client.dismissRule(id),
   );
+  const [isConfirming, setConfirming] = useState(false);
   const quiet = { size: 'compact-sm', disabled: decide.isPending } as const;
   return (
     <li className="stack tight">
@@ -51,7 +53,11 @@ function RuleRow({ rule }: { rule: Rule }): ReactNode {
               </Button>
             )}
             {status !== 'dismissed' && (
-              <Button {...quiet} variant="subtle" onClick={() => decide.mutate(false)}>
+              <Button
+                {...quiet}
+                variant="subtle"
+                onClick={() => (status === 'accepted' ? setConfirming(true) : decide.mutate(false))}
+              >
                 Dismiss
               </Button>
             )}
@@ -65,6 +71,18 @@ function RuleRow({ rule }: { rule: Rule }): ReactNode {
         ))}
       </Fold>
       <Failure error={decide.error} />
+      {isConfirming && (
+        <FormDialog
+          title="Dismiss this accepted rule?"
+          action="Dismiss"
+          write={({ client }) => client.dismissRule(id)}
+          onClose={() => setConfirming(false)}
+        >
+          <p>
+            Its fact is retired, so searches mark these words as outdated. To undo only the acceptance, delete its fact.
+          </p>
+        </FormDialog>
+      )}
     </li>
   );
 }

@@ -6,6 +6,7 @@ import { SessionFilters } from '../sessions/sessions-page.tsx';
 import { useAddress } from '../shell/address.ts';
 import { day } from '../ui/format.ts';
 import { Loaded, ShowMore } from '../ui/loaded.tsx';
+import { Empty } from '../ui/page.tsx';
 
 /** A project's sessions as digests, under the day of their last message. */
 export function SessionTimeline({ project }: { project: string }): ReactNode {
@@ -16,18 +17,24 @@ export function SessionTimeline({ project }: { project: string }): ReactNode {
       <SessionFilters />
       <Loaded query={sessions}>
         {(all) =>
-          all.length === 0
-            ? NO_MATCH
-            : [...groupBy(all, ({ updatedAt }) => day(updatedAt))].map(([date, ofDay]) => (
-                <section className="stack tight" key={date} aria-label={date}>
-                  <h2 className="eyebrow day">{date}</h2>
-                  <ul className="rows">
-                    {ofDay.map((session) => (
-                      <SessionRow key={session.id} session={session} project={project} />
-                    ))}
-                  </ul>
-                </section>
-              ))
+          all.length === 0 ? (
+            q || branch || since || until ? (
+              NO_MATCH
+            ) : (
+              <Empty title="No session is in this project">Choose one under Projects.</Empty>
+            )
+          ) : (
+            [...groupBy(all, ({ updatedAt }) => day(updatedAt))].map(([date, ofDay]) => (
+              <section className="stack tight" key={date} aria-label={date}>
+                <h2 className="eyebrow day">{date}</h2>
+                <ul className="rows">
+                  {ofDay.map((session) => (
+                    <SessionRow key={session.id} session={session} project={project} />
+                  ))}
+                </ul>
+              </section>
+            ))
+          )
         }
       </Loaded>
       <ShowMore query={sessions} />

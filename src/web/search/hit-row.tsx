@@ -7,7 +7,7 @@ import { sourceNames } from '../../transcripts/types.ts';
 import { type Address, useAddress } from '../shell/address.ts';
 import { PlainText } from '../text/markdown.tsx';
 import { findTerms, landmarkOf } from '../text/ranges.ts';
-import { capitalised, folderName, moment } from '../ui/format.ts';
+import { capitalised, moment, projectName } from '../ui/format.ts';
 
 /** Below it a hit is seldom relevant. */
 export const WEAK_SCORE = 0.3;
@@ -66,7 +66,7 @@ export function HitRow({ hit, rank, period }: { hit: Hit; rank?: number; period?
         {kind !== 'fact' && <span>{sourceNames[hit.source]}</span>}
         {hit.project && (
           <span title={hit.project}>
-            <Folder /> {folderName(hit.project)}
+            <Folder /> {projectName(hit.project)}
           </span>
         )}
       </div>

@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import type { SessionInfo } from '../../client/index.ts';
 import { sourceNames } from '../../transcripts/types.ts';
 import { useAddress } from '../shell/address.ts';
-import { count, folderName, moment } from '../ui/format.ts';
+import { count, moment, projectName } from '../ui/format.ts';
 
 export function SessionMeta({ session }: { session: SessionInfo & { parentIsMissing?: true } }): ReactNode {
   const { source, project, gitBranch, parentId, updatedAt, messageCount } = session;
@@ -16,7 +16,7 @@ export function SessionMeta({ session }: { session: SessionInfo & { parentIsMiss
       <span>{count(messageCount, source === 'notes' ? 'section' : 'message')}</span>
       {project && (
         <Link href={to('project', { id: project })} title={project}>
-          <Folder /> {folderName(project)}
+          <Folder /> {projectName(project)}
         </Link>
       )}
       {gitBranch && (

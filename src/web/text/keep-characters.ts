@@ -32,6 +32,7 @@ export function keepCharacters(this: Processor, source: string): (tree: Root) =>
       ...children,
       written(end - width, end),
     ];
+    const block: RootContent[] = [{ type: 'paragraph', children: [written(start, end)] }];
     switch (node.type) {
       case 'emphasis':
         return withMarks(1, node.children);
@@ -48,15 +49,20 @@ export function keepCharacters(this: Processor, source: string): (tree: Root) =>
         // `handlers[name](event)` is a link too.
         return isWebLink(node.url) ? [node] : [written(start, end)];
       case 'table': {
-        // A table drops the cells that its head has no column for.
+        // A table drops the cells that its head has no column for, and the backslash before a bar.
         const columns = Number(node.children[0]?.children.length);
         const fits = node.children.every(({ children }) => children.length <= columns);
-        return fits ? [node] : [{ type: 'paragraph', children: [written(start, end)] }];
+        return fits && !source.slice(start, end).includes('\\|') ? [node] : block;
       }
+      case 'blockquote':
+        // A Python prompt, or a merge conflict.
+        return source.startsWith('>>', start) ? block : [node];
+      case 'list':
+        return /^\s*0\d/.test(source.slice(start, start + 8)) ? block : [node];
       case 'listItem': {
         // A list would number its items itself, and show a diff's plus and minus alike.
-        const [, number, plus] = /^\s*(?:(\d+)|(\+))?/.exec(source.slice(start, start + 16)) ?? [];
-        return [{ ...node, data: { hProperties: { value: number, dataPlus: plus && true } } }];
+        const [, number, sign] = /^\s*(?:(\d+)|([+-]))?/.exec(source.slice(start, start + 16)) ?? [];
+        return [{ ...node, data: { hProperties: { value: number, dataSign: sign } } }];
       }
       default:
         return [node];

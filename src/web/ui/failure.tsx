@@ -17,7 +17,7 @@ export function Failure({ error, onRetry }: { error?: { message: string } | null
     <div className="notice" data-tone="bad" role="alert">
       <CircleAlert />
       <span>{plainly(error)}</span>
-      {onRetry && (
+      {onRetry && !(error instanceof ThreadkeepError && error.status === 422) && (
         <Button size="compact-xs" variant="default" onClick={() => onRetry()}>
           Try again
         </Button>

@@ -5,6 +5,7 @@ import type { Service } from '../service/connection.tsx';
 import { useWrite } from '../service/queries.ts';
 import { Failure } from './failure.tsx';
 import { nameFields } from './name-fields.ts';
+import { useDraft } from './use-draft.ts';
 
 export type FormValues = Record<string, string | undefined>;
 
@@ -34,7 +35,12 @@ export function FormDialog({
   onClose,
   children,
 }: FormDialogProps): ReactNode {
-  const save = useWrite(write, onClose);
+  const draft = useDraft(title);
+  function close(): void {
+    draft.drop();
+    onClose();
+  }
+  const save = useWrite(write, close);
   const form = useRef<HTMLFormElement>(null);
   const [isEdited, setEdited] = useState(false);
   const [isLeaving, setLeaving] = useState(false);
@@ -42,11 +48,16 @@ export function FormDialog({
   useEffect(() => () => opener?.focus(), [opener]);
   useWindowEvent('beforeunload', (event) => isEdited && event.preventDefault());
   return (
-    <Modal opened title={title} onClose={isEdited ? () => setLeaving(!isLeaving) : onClose} closeOnClickOutside={false}>
+    <Modal opened title={title} onClose={isEdited ? () => setLeaving(!isLeaving) : close} closeOnClickOutside={false}>
       <form
-        ref={form}
+        ref={(element) => {
+          if (!element || element === form.current) return;
+          form.current = element;
+          if (draft.restore(element)) setEdited(true);
+        }}
         className="stack"
-        onInput={() => {
+        onInput={(event) => {
+          draft.note(event.currentTarget);
           setEdited(true);
           setLeaving(false);
         }}
@@ -60,7 +71,7 @@ export function FormDialog({
         <Failure error={save.error && withLabels(save.error, form.current)} />
         <Group justify="end" gap="xs">
           {isLeaving && <span role="status">What you typed is not saved yet.</span>}
-          <Button variant="default" onClick={onClose}>
+          <Button variant="default" onClick={close}>
             {isLeaving ? 'Discard' : 'Cancel'}
           </Button>
           <Button type="submit" color={isDestructive ? 'red.9' : undefined} loading={save.isPending}>

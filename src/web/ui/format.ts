@@ -35,4 +35,10 @@ export function folderName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
+/** A worktree's own folder, such as `.worktrees/2`, says nothing without the checkout that it lies in. */
+export function projectName(path: string): string {
+  const [checkout = path, ...below] = path.split(/[\\/](?:\.[^\\/]+[\\/])?\.?worktrees[\\/]/);
+  return [checkout, ...below].map(folderName).join(' › ');
+}
+
 export const sourceOptions = Object.entries(sourceNames).map(([value, label]) => ({ value, label }));

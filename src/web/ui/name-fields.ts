@@ -5,7 +5,10 @@ const WORDS: Record<string, string> = { q: 'search', query: 'search', since: 'Fr
 
 /** Turns the service's `path: fault` into a sentence about the field that the reader sees. */
 export function nameFields(message: string, labelOf: (path: string) => string | undefined): string {
-  return message.replace(/(^|; )([a-z][\w.]*): ([^;]+)/g, (whole, before, path, fault) => {
+  const worded = message.replace(/`(\w+)`/g, (whole, name) =>
+    Object.hasOwn(WORDS, name) ? `“${WORDS[name]}”` : whole,
+  );
+  return worded.replace(/(^|; )([a-z][\w.]*): ([^;]+)/g, (whole, before, path, fault) => {
     const label = labelOf(path);
     if (!label) return whole;
     const field = `“${capitalised(WORDS[label] ?? label)}”`;
