@@ -19,6 +19,7 @@ import { createClient } from 'threadkeep/client';
 import { ZipFile } from 'yazl';
 import { startService } from '../../scripts/soak-service.js';
 import { fill, history, readBack } from './every-feature.js';
+import { fillLater, readLater } from './later-features.js';
 import { publicNames } from './public-names.js';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
@@ -37,12 +38,15 @@ try {
   const names = await publicNames(url);
   const answers = await readBack(client);
   const download = async (path) => Buffer.from(await (await fetch(url + path)).arrayBuffer());
+  const later = createClient({ url, space: 'later' });
+  await fillLater(later, String(await download('/v1/spaces/default/export')));
+  const laterAnswers = await readLater(later);
   const files = {
     'export.jsonl': await download('/v1/spaces/default/export'),
     'backup.gz': await download('/v1/backup'),
   };
   const { secret } = await client.createKey({ name: 'frozen' });
-  files['answers.json'] = Buffer.from(JSON.stringify({ answers, secret }));
+  files['answers.json'] = Buffer.from(JSON.stringify({ answers, laterAnswers, secret }));
   process.kill(service.pid, 'SIGTERM');
   await service.exited;
 

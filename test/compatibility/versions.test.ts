@@ -9,6 +9,7 @@ import { openPromise } from 'yauzl';
 import { restore } from '../../src/lifecycle/maintenance/restore.ts';
 import { scratchFolder, sharedService, startTestService } from '../support/service.ts';
 import { fill, history, questions, readBack } from './every-feature.js';
+import { readLater } from './later-features.js';
 import { publicNames } from './public-names.js';
 
 const versions = join(import.meta.dirname, 'versions');
@@ -62,7 +63,7 @@ test('a program of the first version still runs', async () => {
 
 describe.each(readdirSync(versions))('version %s', (version) => {
   const root = scratchFolder();
-  let frozen: { answers: object; secret: string };
+  let frozen: { answers: object; laterAnswers?: object; secret: string };
   beforeAll(async () => {
     const zip = await openPromise(join(versions, version, 'memory.zip'), { autoClose: false });
     for await (const entry of zip.eachEntry()) {
@@ -82,6 +83,16 @@ describe.each(readdirSync(versions))('version %s', (version) => {
     expect(await client.doctor({ dryRun: true })).toEqual({ healthy: true, faults: [] });
   }
 
+  async function expectLater({ url, call }, apiKey?: string) {
+    const client = createClient({ url, apiKey, space: 'later' });
+    expect(await readLater(client)).toMatchObject(frozen.laterAnswers);
+    const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+    const { handovers } = (await call('GET', 'later/sessions/next/dashboard/handovers', undefined, headers)).body;
+    expect(handovers.map(({ kind }) => kind)).toEqual(['reminder', 'brief']);
+    const deleted = { type: 'user', sessionId: 'gone', uuid: 'g1', message: { content: 'This is deleted again.' } };
+    expect((await client.importFile(JSON.stringify(deleted), { name: 'gone.jsonl' })).sessions).toBe(0);
+  }
+
   async function expectFolder(data: string, apiKey?: string) {
     const opened = await startTestService({ data, entailer: 'none' });
     try {
@@ -98,6 +109,7 @@ describe.each(readdirSync(versions))('version %s', (version) => {
       expect(lines.filter((line) => kinds.has(JSON.parse(line).type))).toEqual(frozenLines);
       await expectWhole(client);
       await expectAuditRedone(client);
+      if (frozen.laterAnswers) await expectLater(opened, apiKey);
     } finally {
       await opened.close();
     }
