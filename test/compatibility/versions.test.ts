@@ -23,14 +23,15 @@ async function expectAnswers(client) {
 }
 
 /** The released version left no claim unchecked, and its checks differ from today's. */
-async function expectAuditRedone(client) {
+async function expectAuditRedone(client, version: string) {
   const stored = await client.getSummaryAudit('trip', 's1');
   expect(stored.claims).not.toEqual([]);
   expect(stored.unchecked).toEqual([]);
   const asked = Date.now();
   expect(Date.parse(stored.auditedAt)).toBeLessThan(asked);
   const redone = await client.auditSummary('trip', 's1');
-  expect(Date.parse(redone.auditedAt)).toBeGreaterThanOrEqual(asked);
+  // A later release's audit stands until the method changes again.
+  if (version === '0.1.0') expect(Date.parse(redone.auditedAt)).toBeGreaterThanOrEqual(asked);
   expect(await client.getSummaryAudit('trip', 's1')).toEqual(redone);
   expect(await client.auditSummary('trip', 's1')).toEqual(redone);
 }
@@ -108,7 +109,7 @@ describe.each(readdirSync(versions))('version %s', (version) => {
       const lines = (await exported.text()).trimEnd().split('\n');
       expect(lines.filter((line) => kinds.has(JSON.parse(line).type))).toEqual(frozenLines);
       await expectWhole(client);
-      await expectAuditRedone(client);
+      await expectAuditRedone(client, version);
       if (frozen.laterAnswers) await expectLater(opened, apiKey);
     } finally {
       await opened.close();

@@ -79,6 +79,14 @@ test('a chat edited in place is updated, and another saved over it is kept besid
   expect(await conversations('edited')).toEqual(['a B c d', 'p q']);
 });
 
+test('an import can explain why its sessions grew by less than its messages', async () => {
+  const chat = [user('a'), assistant('b'), user('c'), assistant('d')];
+  await upload('explained', chat, '/x.json');
+  const edited = JSON.stringify([...chat.with(3, assistant('D')), user('e')]);
+  const { body } = await service.call('POST', 'explained/imports?name=/x.json&explain=true', edited);
+  expect(body).toMatchObject({ messages: 2, superseded: 1 });
+});
+
 test('a note replaces its earlier version, section by section', async () => {
   const note = (port) => `# Memory\n\n## Database\n\n- Postgres listens on ${port}\n\n## Style\n\n- Tabs\n`;
   expect(await upload('notes', note(5433), '/p/MEMORY.md')).toEqual(counts(1, 2));

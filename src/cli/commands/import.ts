@@ -87,7 +87,7 @@ export async function importPaths(paths: string[], flags: ImportFlags): Promise<
   }
   const work = async (connection: Connection): Promise<void> => {
     const result = await importFiles(connection, files);
-    if (flags.json) printJson(result);
+    if (flags.json) printJson({ ...result, superseded: undefined });
     else print(describe(result));
     await finishIndexing(connection, flags);
   };

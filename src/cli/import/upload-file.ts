@@ -26,7 +26,10 @@ async function uploadStore(
   try {
     for (const { name, open } of sessionFiles(db, { path, name: path, timeZone, onProgress }, sessionId)) {
       try {
-        addResult(total, await connection.call((client) => client.importFile(open(), { name, timeZone })));
+        addResult(
+          total,
+          await connection.call((client) => client.importFile(open(), { name, timeZone, explain: true })),
+        );
       } catch (error) {
         if (!(error instanceof ThreadkeepError) || error.status !== 422) throw error;
         total.warnings.push(`${name}: ${error.message}`);
@@ -46,6 +49,7 @@ export async function uploadFile(
   if ((await kindOf(file.path)) === 'store') return uploadStore(connection, file, onProgress);
   const options = {
     name: file.path,
+    explain: true,
     modifiedAt: (await stat(file.path)).mtime.toISOString(),
     project: await markedProjectOf(file.path),
     // A folder's READMEs are not memories.

@@ -99,7 +99,8 @@ export class Importer {
         replaceNote: query.replaceNote,
         isExcluded: exclusionTest(settings.exclude),
       };
-      return await storeImport(this.#store, space, options, nextBatch);
+      const result = await storeImport(this.#store, space, options, nextBatch);
+      return query.explain ? result : { ...result, superseded: undefined };
     } catch (error) {
       // An import that has stored something is not repeated, because its counts would leave that out.
       if (!(error instanceof WorkerLost) || batches === 0) throw error;

@@ -13,6 +13,7 @@ export const importQuerySchema = z.object({
     .stringbool()
     .optional()
     .describe('False refuses, with 409, a note that would take the place of other text under the same name.'),
+  explain: z.stringbool().optional().describe('Also count `superseded`.'),
   modifiedAt: z.iso
     .datetime({ offset: true })
     .optional()
@@ -27,7 +28,9 @@ export const importResultSchema = z
     superseded: z
       .int()
       .optional()
-      .describe('By how many fewer the sessions grew, because of edits, regenerated replies and rewinds.'),
+      .describe(
+        'With `explain`: by how many fewer the sessions grew, because of edits, regenerated replies and rewinds.',
+      ),
     summaries: z.int(),
     warnings: z.array(z.string()),
   })

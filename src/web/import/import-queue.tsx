@@ -47,7 +47,14 @@ async function send(
 ): Promise<ImportResult> {
   const { file, notes } = upload;
   const project = await upload.findProject();
-  const options = { notes, project, timeZone, modifiedAt: new Date(file.lastModified).toISOString(), onProgress };
+  const options = {
+    explain: true,
+    notes,
+    project,
+    timeZone,
+    modifiedAt: new Date(file.lastModified).toISOString(),
+    onProgress,
+  };
   // A browser does not tell a file's whole path, so two projects' notes can have one name.
   for (let copy = 1; ; copy++) {
     const name = copy === 1 ? upload.name : `copy ${copy}/${upload.name}`;
