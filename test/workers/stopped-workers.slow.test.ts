@@ -117,9 +117,11 @@ describe.skipIf(process.platform === 'win32').concurrent('a stopped worker', { t
   test('of an audit is replaced, and the audit ends', async (t) => {
     const { post, stop, expectWarning } = await serving(t);
     const messages = [user('Use port 5432.'), assistant('The sky is wide, and the sea is deep. '.repeat(1400))];
-    const audit = post('/v1/audit', { messages, summary: 'The user wants port 5432.' });
+    const summary = 'The database listens on a port that the user chose.';
+    // Only a long conversation is read in a worker, and only a short one is sure to need the model.
+    const audits = [messages, messages.slice(0, 1)].map((some) => post('/v1/audit', { messages: some, summary }));
     await Promise.all([stop('points-worker'), stop('query-worker.*"entailment"')]);
-    t.expect((await audit).status).toBe(200);
+    t.expect((await Promise.all(audits)).map(({ status }) => status)).toEqual([200, 200]);
     await expectWarning(/points worker did not run/);
     await expectWarning(/entailment worker did not run/);
   });
