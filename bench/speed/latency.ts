@@ -14,7 +14,7 @@ export interface Latency {
 }
 
 /** A slow search stops early, once it has answered so many queries and used so much time. */
-const WARM_UP = { queries: 2, ms: 3000 };
+const WARM_UP = { queries: 2, ms: 5000 };
 const MEASURED = { queries: 15, ms: 8000 };
 
 export function summarise(times: number[]): Latency {
@@ -38,7 +38,9 @@ export async function timeQueries(search: Search, queries: string[], enough = ME
 }
 
 export async function warmAndTime(search: Search, warmUp: string[], queries: string[]): Promise<Latency> {
-  await timeQueries(search, warmUp, WARM_UP);
+  // The first query may wait for a model to load, which is no warming up.
+  await timeQueries(search, warmUp.slice(0, 1));
+  await timeQueries(search, warmUp.slice(1), WARM_UP);
   return timeQueries(search, queries);
 }
 

@@ -1,4 +1,5 @@
 import { Problem } from '../support/problem.ts';
+import { timeSlicer } from '../support/time-slices.ts';
 import { calibrationFor, withReport } from './calibration.ts';
 import { ContextOverflowError } from './errors.ts';
 import { Fitting, type FittingInput } from './fitting.ts';
@@ -150,7 +151,9 @@ export async function recover(given: FittingInput, overflow: Overflow): Promise<
 }
 
 export async function compactNow(given: FittingInput, instructions?: string): Promise<Prepared> {
+  const pause = timeSlicer();
   const fitting = new Fitting(withProviderFeedback(given));
+  await pause();
   const { budget, view, inForce, input } = fitting;
   const { body } = input.history;
   if (awaitsAnswer(body)) {
@@ -160,6 +163,7 @@ export async function compactNow(given: FittingInput, instructions?: string): Pr
   const plan = fitting.plan({ ...budget, keepRecent: Math.min(budget.keepRecent, share) });
   const isWorthIt =
     plan && sumTokens(body.slice(0, plan.cut)) >= MANUAL_MIN_TOKENS && (plan.cut !== inForce?.cut || instructions);
+  await pause();
   if (isWorthIt) await fitting.compact(plan, 'manual', instructions);
   if (!isWorthIt || (fitting.view.tokens >= view.tokens && !instructions)) {
     throw new Problem(422, 'There is too little before the recent messages for a compaction to free any room.');

@@ -62,9 +62,19 @@ export interface ApplicableCompaction {
   cut: number;
 }
 
+/** One call asks several times, and each answer hashes the history. Neither list is ever changed in place. */
+const lastMatch = new WeakMap<Turn[], { compactions: StoredCompaction[]; applicable: ApplicableCompaction[] }>();
+
 /** The compactions whose messages are still the start of the history. The last is in force. */
 export function applicableCompactions({ compactions }: ContextState, body: Turn[]): ApplicableCompaction[] {
   if (compactions.length === 0) return [];
+  const known = lastMatch.get(body);
+  const applicable = known?.compactions === compactions ? known.applicable : matchCompactions(compactions, body);
+  lastMatch.set(body, { compactions, applicable });
+  return [...applicable];
+}
+
+function matchCompactions(compactions: StoredCompaction[], body: Turn[]): ApplicableCompaction[] {
   const originals = body.flatMap((turn) => turn.originals);
   const hashes = prefixHashes(
     originals,

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { transaction } from '../../archive/database.ts';
 import { liveHeads } from '../../archive/entries.ts';
 import { adjacentMessages, iterateMessages, lastModel } from '../../archive/messages.ts';
@@ -6,7 +7,7 @@ import { Fitting, type FittingInput } from '../../context/fitting.ts';
 import { findModel, windowOf } from '../../context/models/catalogue.ts';
 import { compactNow, undo } from '../../context/prepare.ts';
 import { mergeChanges, type SettingChanges } from '../../context/settings.ts';
-import { applicableCompactions, withCorrection } from '../../context/state.ts';
+import { withCorrection } from '../../context/state.ts';
 import type { Pin } from '../../context/summary/types.ts';
 import { percentOf } from '../../context/usage.ts';
 import { masked, requireSession, type SessionAddress, sessionForWriting, spaceForWriting } from '../../store/store.ts';
@@ -148,15 +149,25 @@ function refit(
       request: { pins: record.pins },
       settings: settingsOf(deps, record),
     };
+    await setImmediate();
     // The client has not been sent this list, so what it was sent last still stands.
     const state = { ...(await step(input)), sent: record.state.sent };
     // The model and the window that were given hold for this step alone.
     const kept = own.window ? { ...own, window: own.window } : { ...own, window, windowIs: 'borrowed' as const };
     const counted = model === own.model ? history : await archivedHistory(deps, key, { ...record, model: own.model });
-    const { usage, fixed } = new Fitting({ ...input, history: counted, model: own.model, window: kept.window, state });
+    // Each of these steps goes over the whole history.
+    await setImmediate();
+    const { usage, fixed, standing } = new Fitting({
+      ...input,
+      history: counted,
+      model: own.model,
+      window: kept.window,
+      state,
+    });
     const wasRefused = usage.tokens > usage.window ? record.last?.wasRefused : undefined;
-    const isAsBefore = !own.window && !record.last?.format && applicableCompactions(state, history.body).length === 0;
+    const isAsBefore = !own.window && !record.last?.format && standing.length === 0;
     const last = isAsBefore ? undefined : { ...record.last, ...kept, fixed, usage, wasRefused };
+    await setImmediate();
     const session = requireSession(deps, address);
     if (hasDeleted()) throw new Problem(409, 'Something was deleted meanwhile. Try again.');
     const changed = { ...record, state, last };

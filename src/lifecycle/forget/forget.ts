@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { prepared, transaction } from '../../archive/database.ts';
 import type { EntryHead } from '../../archive/entries.ts';
 import { entryVersions } from '../../archive/entries.ts';
@@ -114,8 +115,10 @@ async function deleteTarget(
   if (!spaceKey) throw new Problem(404, `There is no space "${space}".`);
   const preview = await inSlices(planDeletion(deps, spaceKey, target));
   const { copies } = preview;
+  await setImmediate();
   let result: ForgetResult = { id: null, kind, ...describe(preview.plan, copies) };
   if (input.dryRun) return { spaceKey, result };
+  await setImmediate();
   // Copies are found by their originals, so the two must go together.
   if (result.counts.messages > ENTRIES_AT_ONCE && !(target.copies && copies.length > 0)) {
     result.id = addDeletion(db, space, kind, result.counts).key;

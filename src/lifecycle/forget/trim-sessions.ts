@@ -19,11 +19,13 @@ export function* trimSessions(deps: ForgetDeps, space: string, whole: Plan, dele
   const doomed: number[] = [];
   for (const part of conversationsOf(whole).filter(({ isGone }) => isGone)) {
     addTombstones(db, deletionKey, yield* tombstonesOfPart(db, space, part));
+    yield;
     // Summaries go first, since they name messages. Messages go from the end.
     const inOrder = [...part.entries.values()].sort((a, b) => (b.position ?? Infinity) - (a.position ?? Infinity) || 0);
     // The last plan must find the session again, and an earlier version may lie outside its range.
     const first = inOrder.findLast((entry) => isMessage(entry) && since <= entry.createdAt && entry.createdAt <= until);
     for (const entry of inOrder) if (entry !== first) doomed.push(entry.key);
+    yield;
   }
   for (const keys of chunksOf(doomed, ENTRIES_AT_ONCE)) {
     yield;
