@@ -1,5 +1,5 @@
 import { hashJson } from '../support/hash.ts';
-import { mapInSlices } from '../support/time-slices.ts';
+import { mapInSlices, timeSlicer } from '../support/time-slices.ts';
 import { type Budget, budgetFor } from './budget.ts';
 import { type Calibration, calibrationFor } from './calibration.ts';
 import type { TextKind } from './formats/format.ts';
@@ -176,7 +176,9 @@ export class Fitting {
     };
     const { text, segments, ...outcome } = await (this.input.write?.(summaryRequest, history.counter.encoding) ??
       writeSummary(summaryRequest));
+    const pause = timeSlicer();
     const hash = String(prefixHashes(identities, [identities.length]).get(identities.length));
+    await pause();
     const tokensBefore = isRewrite && previous ? previous.shown.tokensBefore : this.calibration.toProvider(this.tokens);
     const shown: Compaction = {
       id: hashJson([hash, text]).slice(0, 16),
@@ -199,9 +201,13 @@ export class Fitting {
     };
     const made: StoredCompaction = { shown, hash, segments, recipe };
     const stillShown = new Set(history.body.slice(cut).map(trimKey));
+    const compactions = [...this.state.compactions.filter((earlier) => earlier.hash !== hash), made];
+    // Its result is kept, so this splits the update's work in two.
+    applicableCompactions({ ...this.state, compactions }, history.body);
+    await pause();
     this.update({
       ...this.state,
-      compactions: [...this.state.compactions.filter((earlier) => earlier.hash !== hash), made],
+      compactions,
       trims: Object.fromEntries(Object.entries(this.state.trims).filter(([key]) => stillShown.has(key))),
       undoneAt: undefined,
     });
