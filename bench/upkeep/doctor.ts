@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { loadSettings } from '../../dist/store/settings.js';
 import { packagePath } from '../../dist/support/package-path.js';
 import { cpuSecondsOf } from '../cpu-seconds.ts';
 import { seeded, sentences } from '../load/prose.ts';
@@ -30,12 +31,14 @@ export async function runDoctor({
   keep?: string;
 }): Promise<void> {
   const runs: { count: number; seconds: number; cpu: number }[] = [];
+  // Doctor also checks the user's agents, who have no part in this.
+  const env = { PATH: process.env.PATH, HOME: scratchFolder(), THREADKEEP_MODEL_DIR: loadSettings({}).modelDir };
   for (const count of spaces) {
     const data = join(keep, `spaces-${count}`);
     await buildOnce(data, (partial) => fillSpaces(partial, count));
     printProgress(`Checking ${count} spaces`);
     const start = performance.now();
-    const cpu = cpuSecondsOf([process.execPath, packagePath('dist/cli/main.js'), 'doctor', '--data', data]);
+    const cpu = cpuSecondsOf([process.execPath, packagePath('dist/cli/main.js'), 'doctor', '--data', data], env);
     runs.push({ count, seconds: (performance.now() - start) / 1000, cpu });
   }
   printTable(
