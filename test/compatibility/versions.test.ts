@@ -90,7 +90,8 @@ describe.each(readdirSync(versions))('version %s', (version) => {
     const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : {};
     const { handovers } = (await call('GET', 'later/sessions/next/dashboard/handovers', undefined, headers)).body;
     expect(handovers.map(({ kind }) => kind)).toEqual(['reminder', 'brief']);
-    const deleted = { type: 'user', sessionId: 'gone', uuid: 'g1', message: { content: 'This is deleted again.' } };
+    const message = { role: 'user', content: 'This is deleted again.' };
+    const deleted = { type: 'user', sessionId: 'gone', uuid: 'g1', parentUuid: null, message };
     expect((await client.importFile(JSON.stringify(deleted), { name: 'gone.jsonl' })).sessions).toBe(0);
   }
 

@@ -1,10 +1,11 @@
+import { createAnthropic } from '@ai-sdk/anthropic';
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { generateText, jsonSchema, stepCountIs, streamText, tool, wrapLanguageModel } from 'ai';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { createContext } from '../../src/context/create-context.ts';
 import { historyTools } from '../../src/context/history-tools/tool-set.ts';
 import { contextMiddleware } from '../../src/context/middleware.ts';
 import type { ContextResult } from '../../src/context/types.ts';
-import { languageModel } from '../../src/inference/language-model.ts';
 import { sendJson, startMockProvider } from '../support/mock-provider.ts';
 import type { Turn } from '../support/mock-turn.ts';
 import { conversation, TASK } from './summary/summary-request.ts';
@@ -21,8 +22,9 @@ const readLog = tool({
 
 function wrapped(api: 'openai' | 'anthropic', options: object, name = 'small') {
   const results: ContextResult[] = [];
+  const endpoint = { name: api, baseURL: `${provider.url}/v1`, apiKey: 'dummy' };
   const model = wrapLanguageModel({
-    model: languageModel({ api, baseUrl: provider.url, apiKey: 'dummy', model: name }) as never,
+    model: (api === 'anthropic' ? createAnthropic : createOpenAICompatible)(endpoint)(name),
     middleware: contextMiddleware({ ...options, onContext: (result) => void results.push(result) }),
   });
   return { model, results };
