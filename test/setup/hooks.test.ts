@@ -65,7 +65,7 @@ test('after /clear the session before is there, though its end hook has not run,
 });
 
 test('the cap holds, and a session that continues gets only what its summary lacks', async () => {
-  const { say, fire } = session('many');
+  const { say, fire, client } = session('many');
   const rules = Array.from(
     { length: 150 },
     (_, index) => `Never rename the column field_${index} in the ledger_${index} table.`,
@@ -76,6 +76,8 @@ test('the cap holds, and a session that continues gets only what its summary lac
     say('assistant', 'Understood.');
   }
   expect(await fire('SessionStart', { source: 'resume' })).toBe('');
+  // On a busy machine, archiving takes longer than the hook waits for it.
+  await eventually(async () => expect((await client.getSession('many')).messageCount).toBe(302));
   const blind = await fire('SessionStart', { source: 'compact' });
   expect(blind.length).toBeLessThanOrEqual(10_000);
   expect(rules.filter((rule) => blind.includes(rule)).length).toBeGreaterThan(50);
