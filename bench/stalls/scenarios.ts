@@ -99,6 +99,18 @@ export const scenarios: Record<string, Scenario> = {
       await measure('Erasing the space', request('POST', '/deletions?wait=true', { everything: true }));
     },
   },
+  'partial-erasure': {
+    async run({ request, measure }) {
+      const minute = (count: number): string => new Date(Date.UTC(2026, 0, 1, 0, count)).toISOString();
+      const messages = conversation(LONG).map((message, at) => ({ ...message, id: `m${at}`, createdAt: minute(at) }));
+      await request('PUT', SESSION, { messages })();
+      await request('PUT', '/sessions/fork', { messages: messages.slice(0, LONG / 4) })();
+      const erase = (what: object): Request => request('POST', '/deletions?wait=true', what);
+      await measure('Erasing a message of a session of 20,000', erase({ sessionId: 'long', messageId: 'm9000' }));
+      await measure('Erasing its second half, by date', erase({ sessionId: 'long', since: minute(LONG / 2) }));
+      await measure('Erasing the rest, with 5,000 copies', erase({ sessionId: 'long', copies: true }));
+    },
+  },
   'first-use': {
     async run({ request, measure }) {
       const turn = { format: 'openai', messages: conversation(1) };

@@ -51,6 +51,17 @@ const statements = prepared((db) => ({
     )
     .orderBy(entries.position)
     .prepare(),
+  next: db
+    .select(headColumns)
+    .from(entries)
+    .where(
+      and(
+        eq(entries.sessionKey, placeholder('sessionKey')),
+        sql`(${entries.position}, ${entries.key}) > (${placeholder('position')}, ${placeholder('key')})`,
+      ),
+    )
+    .orderBy(entries.position, entries.key)
+    .prepare(),
   laterHeads: prepareHeadPage(db, false),
   earlierHeads: prepareHeadPage(db, true),
   supersede: db
@@ -85,6 +96,11 @@ const statements = prepared((db) => ({
 export function entryVersions(db: Database, sessionKey: number, id: string, of: 'message' | 'summary'): EntryHead[] {
   const versions = statements(db).versions.all({ sessionKey, id });
   return versions.filter((entry) => (of === 'summary' ? entry.kind === of : entry.position !== null));
+}
+
+/** The message that is stored after this one, whether it is live or superseded. */
+export function nextMessage(db: Database, { sessionKey, position, key }: EntryHead): EntryHead | undefined {
+  return statements(db).next.get({ sessionKey, position, key });
 }
 
 export function isLive(entry: EntryHead): boolean {

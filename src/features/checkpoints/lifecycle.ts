@@ -13,6 +13,7 @@ import {
 import type { TableDeclaration } from '../../lifecycle/table-declaration.ts';
 import { MARKER_START } from '../../masking/mask-text.ts';
 import { isoTime } from '../../store/times.ts';
+import type { Steps } from '../../support/time-slices.ts';
 import { type CheckpointRow, checkpoints } from './tables.ts';
 
 const recordSchema = z.object({
@@ -103,9 +104,12 @@ function takeLaterCheckpoints(plan: Plan, part: SessionPlan): void {
 
 const forgetCheckpoints: ForgetRules = {
   countAs: 'checkpoints',
-  plan(plan): void {
+  *plan(plan): Steps {
     plan.takeTargeted(checkpoints);
-    for (const part of sessionsLosingMessages(plan)) takeLaterCheckpoints(plan, part);
+    for (const part of sessionsLosingMessages(plan)) {
+      takeLaterCheckpoints(plan, part);
+      yield;
+    }
   },
   tombstones: (plan) =>
     plan.db

@@ -7,6 +7,7 @@ import type { ForgetDeps } from '../../lifecycle/forget/run-deletion.ts';
 import { runDeletion } from '../../lifecycle/forget/run-deletion.ts';
 import { requireUnchanged } from '../../store/require-unchanged.ts';
 import { masked, requireSession, type Store } from '../../store/store.ts';
+import { atOnce } from '../../support/time-slices.ts';
 import { deleteAudits } from '../audits/queries.ts';
 import { getSummary, type SummaryAddress } from '../sessions/read-sessions.ts';
 import type { Summary, SummaryCorrection } from '../sessions/schemas.ts';
@@ -67,7 +68,7 @@ export function removeFact(deps: ForgetDeps, address: FactAddress, erase: boolea
   const { key, spaceKey } = requireFact(deps, address);
   const plan = new Plan(deps, spaceKey);
   plan.rowsOf(facts).add(key);
-  takeDependents(plan);
+  atOnce(takeDependents(plan));
   transaction(deps.db, () => runDeletion(deps, address.space, plan));
   deps.index.wake(spaceKey);
   return deps.eraser.follow(erase, spaceKey);

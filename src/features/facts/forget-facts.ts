@@ -5,6 +5,7 @@ import { entries, outdated } from '../../archive/tables.ts';
 import type { ForgetRules, Plan } from '../../lifecycle/forget/plan.ts';
 import { type Carried, quotesOf, takeSummariesCarrying } from '../../lifecycle/forget/quotes.ts';
 import { groupBy } from '../../support/group-by.ts';
+import type { Steps } from '../../support/time-slices.ts';
 import { facts, factVersions } from './tables.ts';
 
 /** An imported export has its facts last, whatever their age. A rolling summary has the time of its messages. */
@@ -16,7 +17,7 @@ function isLater(summary: EntryHead, wording: EntryHead): boolean {
  * Takes the wordings that were made from what is deleted. A fact that loses its current wording is deleted whole,
  * because otherwise an outdated wording would apply again.
  */
-function takeFacts(plan: Plan): void {
+function* takeFacts(plan: Plan): Steps {
   plan.takeTargeted(facts);
   const { db, spaceKey } = plan;
   const gone = new Set(plan.entries.map(({ key }) => key));
@@ -35,7 +36,7 @@ function takeFacts(plan: Plan): void {
     if (!part || part.isGone) continue;
     const unsourced = held.flatMap(({ version }) => (version.sourceKey === null ? version : []));
     const texts = unsourced.map(({ text }) => text);
-    const quotes = quotesOf(plan, part, texts);
+    const quotes = yield* quotesOf(plan, part, texts);
     for (const { text, entryKey } of unsourced) if (quotes.has(text)) gone.add(entryKey);
   }
   for (const history of groupBy(versions, ({ fact }) => fact.key).values()) {

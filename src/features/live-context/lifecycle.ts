@@ -19,6 +19,7 @@ import { type Carried, quotesOf, takeSummariesCarrying } from '../../lifecycle/f
 import type { MaskRules } from '../../lifecycle/mask/policy.ts';
 import type { TableDeclaration } from '../../lifecycle/table-declaration.ts';
 import { groupBy } from '../../support/group-by.ts';
+import type { Steps } from '../../support/time-slices.ts';
 import type { ContextRecord } from './context-record.ts';
 import {
   addCompaction,
@@ -89,15 +90,16 @@ const contextRecord: RecordType<z.input<typeof recordSchema>> = {
 };
 
 /** Takes the pins that quote a deleted message, and the summaries that carry them. */
-function takePins(plan: Plan): void {
-  const carried = sessionsLosingMessages(plan).flatMap((part) => {
+function* takePins(plan: Plan): Steps {
+  const carried: Carried[] = [];
+  for (const part of sessionsLosingMessages(plan)) {
     const { key } = part.session;
     const pins = readContextRecord<ContextRecord>(plan.db, key)?.pins ?? [];
     const texts = pins.flatMap((pin) => ('text' in pin ? pin.text : []));
-    const quotes = quotesOf(plan, part, texts);
+    const quotes = yield* quotesOf(plan, part, texts);
     part.pinTexts = texts.filter((text) => quotes.has(text));
-    return part.pinTexts.map((text): Carried => ({ text, mayBeIn: ({ sessionKey }) => sessionKey === key }));
-  });
+    for (const text of part.pinTexts) carried.push({ text, mayBeIn: ({ sessionKey }) => sessionKey === key });
+  }
   takeSummariesCarrying(plan, carried);
 }
 

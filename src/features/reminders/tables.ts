@@ -5,6 +5,7 @@ import { entries, spaces } from '../../archive/tables.ts';
 import type { Plan } from '../../lifecycle/forget/plan.ts';
 import type { MaskRules } from '../../lifecycle/mask/policy.ts';
 import type { TableDeclaration } from '../../lifecycle/table-declaration.ts';
+import type { Steps } from '../../support/time-slices.ts';
 
 /** What `remind` handed to each session. It holds references and no text, and a row goes with the entry that it names. */
 export const reminders = sqliteTable(
@@ -32,10 +33,11 @@ export const reminders = sqliteTable(
   ],
 );
 
-function planReminders(plan: Plan): void {
+function* planReminders(plan: Plan): Steps {
   for (const { session, isGone } of plan.sessions.values()) {
     if (isGone)
       plan.takeRows(reminders, and(eq(reminders.spaceKey, plan.spaceKey), eq(reminders.sessionId, session.id)));
+    yield;
   }
 }
 

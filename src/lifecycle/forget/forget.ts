@@ -114,15 +114,16 @@ async function deleteTarget(
   const spaceKey = findSpace(db, space);
   if (!spaceKey) throw new Problem(404, `There is no space "${space}".`);
   const preview = await inSlices(planDeletion(deps, spaceKey, target));
-  const { copies } = preview;
+  let { copies } = preview;
   await setImmediate();
   let result: ForgetResult = { id: null, kind, ...describe(preview.plan, copies) };
   if (input.dryRun) return { spaceKey, result };
   await setImmediate();
-  // Copies are found by their originals, so the two must go together.
-  if (result.counts.messages > ENTRIES_AT_ONCE && !(target.copies && copies.length > 0)) {
+  if (result.counts.messages > ENTRIES_AT_ONCE) {
     result.id = addDeletion(db, space, kind, result.counts).key;
-    await inSlices(trimSessions(deps, space, preview.plan, result.id), (slice) => transaction(db, slice));
+    const deletion = { space, key: result.id, plan: preview.plan, copies: target.copies ? copies : [] };
+    await inSlices(trimSessions(deps, deletion), (slice) => transaction(db, slice));
+    copies = [];
   }
   // Other requests have had their turn since the preview.
   const { plan } = atOnce(planDeletion(deps, spaceKey, target, copies));

@@ -1,9 +1,9 @@
-import { and, eq } from 'drizzle-orm';
+import { and, count, eq, isNotNull, isNull, notInArray } from 'drizzle-orm';
 import { inJson } from '../../archive/database.ts';
-import { type EntryHead, entryHeads, entryKeysOf, entryVersions, isLive } from '../../archive/entries.ts';
+import { type EntryHead, entryHead, entryHeads, entryKeysOf, entryVersions } from '../../archive/entries.ts';
 import { matchingSessionKeys, sessionsByKey } from '../../archive/sessions.ts';
 import { CORRECTION_ID } from '../../archive/summary-corrections.ts';
-import { entries, summaryCorrections } from '../../archive/tables.ts';
+import { entries, type SessionRow, summaryCorrections } from '../../archive/tables.ts';
 import { chunksOf, type Steps } from '../../support/time-slices.ts';
 import {
   inTimeRange,
@@ -20,60 +20,86 @@ import { findCopies, takeMessages } from './take-messages.ts';
 
 const ENTRIES_A_STEP = 500;
 
+function* takeKeys(plan: Plan, keys: number[]): Steps {
+  for (const some of chunksOf(keys, ENTRIES_A_STEP)) {
+    plan.take(entryHeads(plan.db, some));
+    yield;
+  }
+}
+
+function* takeRange(plan: Plan, sessionKey: number, target: Target): Steps {
+  const { db } = plan;
+  for (const keys of chunksOf(entryKeysOf(db, sessionKey), ENTRIES_A_STEP)) {
+    const found = plan.find(and(inJson(entries.key, keys), inTimeRange(entries.createdAt, target)));
+    plan.take(found);
+    yield* takeMessages(plan, found.filter(isMessage));
+    yield;
+  }
+}
+
 function* takeTarget(plan: Plan, target: Target): Steps {
   const { sessionKey, messageId, project, wholeRepository, since, until } = target;
   const { db, spaceKey } = plan;
-  if (sessionKey && messageId) {
-    takeMessages(plan, entryVersions(db, sessionKey, messageId, 'message'));
-    return;
-  }
+  if (sessionKey && messageId) return yield* takeMessages(plan, entryVersions(db, sessionKey, messageId, 'message'));
   const filter = project && wholeRepository ? { projects: [project] } : { folder: project };
   const keys = sessionKey ? [sessionKey] : matchingSessionKeys(db, spaceKey, filter);
   for (const key of keys) {
-    if (since !== undefined || until !== undefined) {
-      const found = plan.find(and(eq(entries.sessionKey, key), inTimeRange(entries.createdAt, target)));
-      plan.take(found);
-      takeMessages(plan, found.filter(isMessage));
-    } else if (sessionsByKey(db, [key]).length > 0) {
+    if (since !== undefined || until !== undefined) yield* takeRange(plan, key, target);
+    else if (sessionsByKey(db, [key]).length > 0) {
       Object.assign(plan.of(key), { isGone: true, isWhole: true });
-      for (const some of chunksOf(entryKeysOf(db, key), ENTRIES_A_STEP)) {
-        plan.take(entryHeads(db, some));
-        yield;
-      }
+      yield* takeKeys(plan, entryKeysOf(db, key));
     }
     yield;
   }
 }
 
-function takeSummaries(plan: Plan, part: SessionPlan, all: EntryHead[]): void {
+function* takeSummaries(plan: Plan, part: SessionPlan): Steps {
   const gone = messagesOf(part);
-  const positions = new Map(all.map(({ key, position }) => [key, position]));
-  const isMadeFrom = (summary: EntryHead, { key, position }: EntryHead): boolean => {
-    const [from, to] = [positions.get(summary.coversFrom ?? 0), positions.get(summary.coversTo ?? 0)];
-    if (from != null && to != null && from <= Number(position) && Number(position) <= to) return true;
+  const summaries = plan.find(
+    and(eq(entries.sessionKey, part.session.key), isNull(entries.position), eq(entries.kind, 'summary')),
+  );
+  for (const summary of summaries) {
+    const [from, to] = [summary.coversFrom, summary.coversTo].map((key) => entryHead(plan.db, key)?.position);
     // An agent writes its summary from the whole conversation so far, whatever range the summary names.
     const isAgents = part.session.source !== 'api' && summary.summaryKind !== 'rolling';
-    return summary.id !== '' && summary.key > key && (isAgents || to == null);
-  };
-  const summaries = all.filter(({ kind }) => kind === 'summary');
-  plan.take(summaries.filter((summary) => gone.some((message) => isMadeFrom(summary, message))));
+    const isMadeFrom = ({ key, position }: EntryHead): boolean => {
+      if (from != null && to != null && from <= Number(position) && Number(position) <= to) return true;
+      return summary.id !== '' && summary.key > key && (isAgents || to == null);
+    };
+    if (gone.some(isMadeFrom)) plan.take([summary]);
+    yield;
+  }
   const later = summaries.filter((summary) => !plan.has(summary) && gone.some(({ key }) => summary.key > key));
-  takeSummariesQuoting(plan, part, later);
+  yield* takeSummariesQuoting(plan, part, later);
 }
 
-/** Takes the summaries and the title that were made from a session's deleted messages. */
-function takeDerived(plan: Plan, part: SessionPlan): void {
+/** Agents and chat apps name a conversation after its first question. */
+function losesOpening(plan: Plan, { key, source }: SessionRow): boolean {
+  if (source === 'api') return false;
+  const isQuestion = and(isNotNull(entries.position), notInArray(entries.role, ['system', 'assistant']));
+  const opening = plan.db
+    .select({ sessionKey: entries.sessionKey, key: entries.key })
+    .from(entries)
+    .where(and(eq(entries.sessionKey, key), isQuestion, isNull(entries.supersededAt)))
+    .orderBy(entries.position, entries.key)
+    .get();
+  return opening !== undefined && plan.has(opening);
+}
+
+/** Takes the summaries and the title that were made from a session's deleted messages, or all of an emptied session. */
+function* takeDerived(plan: Plan, part: SessionPlan): Steps {
+  const { db } = plan;
   const { session } = part;
-  const all = plan.find(eq(entries.sessionKey, session.key));
-  const messages = all.filter(isMessage);
-  // Agents and chat apps name a conversation after its first question.
-  const opening = messages.find(
-    (message) => isLive(message) && message.role !== 'system' && message.role !== 'assistant',
-  );
-  const losesOpening = session.source !== 'api' && opening !== undefined && plan.has(opening);
-  part.hidesTitle = losesOpening || quotesOf(plan, part, [session.title ?? '']).size > 0;
-  takeSummaries(plan, part, all);
-  if (messages.every((message) => plan.has(message))) plan.takeSession(session.key);
+  part.hidesTitle = losesOpening(plan, session) || (yield* quotesOf(plan, part, [session.title ?? ''])).size > 0;
+  yield* takeSummaries(plan, part);
+  const stored = db
+    .select({ messages: count() })
+    .from(entries)
+    .where(and(eq(entries.sessionKey, session.key), isNotNull(entries.position)))
+    .get();
+  if (Number(stored?.messages) > messagesOf(part).length) return;
+  part.isGone = true;
+  plan.take(plan.find(and(eq(entries.sessionKey, session.key), isNull(entries.position))));
 }
 
 /** Takes the other versions and the corrections of each summary that the plan has. */
@@ -97,13 +123,15 @@ function takeSummaryVersions(plan: Plan): void {
   }
 }
 
-/** Lets each table add what was made from the rows that the plan has so far. */
-export function takeDependents(plan: Plan): void {
+/** Adds what was made from the rows that the plan has so far, in the archive's tables and in the features'. */
+export function* takeDependents(plan: Plan): Steps {
+  for (const part of sessionsLosingMessages(plan)) if (!part.isGone) yield* takeDerived(plan, part);
   takeSummaryVersions(plan);
   for (const rules of rulesOf(plan.tables)) {
     if (!rules.plan) continue;
-    rules.plan(plan);
+    yield* rules.plan(plan);
     takeSummaryVersions(plan);
+    yield;
   }
 }
 
@@ -120,11 +148,7 @@ export function* planDeletion(
   const plan = new Plan(deps, spaceKey, target);
   yield* takeTarget(plan, target);
   const copies = knownCopies ?? (yield* findCopies(plan));
-  if (target.copies) takeMessages(plan, copies);
-  for (const part of sessionsLosingMessages(plan)) {
-    if (!part.isGone) takeDerived(plan, part);
-    yield;
-  }
-  takeDependents(plan);
+  if (target.copies) yield* takeMessages(plan, copies);
+  yield* takeDependents(plan);
   return { plan, copies };
 }

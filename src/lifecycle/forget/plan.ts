@@ -5,11 +5,12 @@ import type { EntryHead } from '../../archive/entries.ts';
 import { inFolder, inProject } from '../../archive/in-project.ts';
 import { entries, type SessionRow, sessions } from '../../archive/tables.ts';
 import type { Item } from '../../archive/tombstones.ts';
+import type { Steps } from '../../support/time-slices.ts';
 
 /** For a table that needs more than a foreign key. Every rule is optional. */
 export interface ForgetRules {
   /** Adds to the plan, once the messages are chosen. It must not write: a dry run calls it too. */
-  plan?(plan: Plan): void;
+  plan?(plan: Plan): Steps;
   /** The count in the API's reply that this table's planned rows go into. */
   countAs?: 'facts' | 'checkpoints';
   /** Names the planned rows, so that importing an older export does not bring them back. */
@@ -108,11 +109,6 @@ export class Plan {
 
   take(heads: EntryHead[]): void {
     for (const head of heads) this.of(head.sessionKey).entries.set(head.key, head);
-  }
-
-  takeSession(sessionKey: number): void {
-    this.of(sessionKey).isGone = true;
-    this.take(this.find(eq(entries.sessionKey, sessionKey)));
   }
 
   /** The keys of a table's rows that will be deleted. Add to it to delete more. */

@@ -4,6 +4,7 @@ import { entryContent } from '../../archive/ranking-reads.ts';
 import { entries } from '../../archive/tables.ts';
 import { quoted, quotedItems, withoutSpeaker } from '../../context/summary/sections.ts';
 import { groupBy } from '../../support/group-by.ts';
+import type { Steps } from '../../support/time-slices.ts';
 import { messagesOf, type Plan, rulesOf, type SessionPlan } from './plan.ts';
 
 /** A summary may shorten a fact or pin that it carries, so it is known by its start. */
@@ -25,12 +26,13 @@ function textsIn(value: unknown): string[] {
 }
 
 /** Those of `texts` that occur in one of the session's deleted messages. */
-export function quotesOf({ db }: Plan, part: SessionPlan, texts: string[]): Set<string> {
+export function* quotesOf({ db }: Plan, part: SessionPlan, texts: string[]): Steps<Set<string>> {
   const quotes = new Set<string>();
   const sought = [...new Set(texts)].map((text) => ({ text, words: wordsOf(text) })).filter(({ words }) => words);
   for (const { key } of sought.length > 0 ? messagesOf(part) : []) {
     const said = wordsOf(textsIn(JSON.parse(entryContent(db, key))).join(' '));
     for (const { text, words } of sought) if (said.includes(words)) quotes.add(text);
+    yield;
   }
   return quotes;
 }
@@ -45,7 +47,7 @@ function summaryReader({ db, tables }: Plan, sessionKey: number): (summary: Entr
 }
 
 /** Takes the summaries that contain a line of a deleted message, as they do if it was once pinned. */
-export function takeSummariesQuoting(plan: Plan, part: SessionPlan, summaries: EntryHead[]): void {
+export function* takeSummariesQuoting(plan: Plan, part: SessionPlan, summaries: EntryHead[]): Steps {
   if (summaries.length === 0) return;
   const read = summaryReader(plan, part.session.key);
   const lines = summaries.map((summary) =>
@@ -54,7 +56,7 @@ export function takeSummariesQuoting(plan: Plan, part: SessionPlan, summaries: E
       .map(withoutSpeaker)
       .filter((line) => wordsOf(line).length >= LEAST_LINE_LENGTH),
   );
-  const quotes = quotesOf(plan, part, lines.flat());
+  const quotes = yield* quotesOf(plan, part, lines.flat());
   plan.take(summaries.filter((_, index) => lines[index]?.some((line) => quotes.has(line))));
 }
 

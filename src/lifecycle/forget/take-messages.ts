@@ -1,6 +1,6 @@
-import { and, eq, isNotNull, sql } from 'drizzle-orm';
-import { inJson, prepared } from '../../archive/database.ts';
-import { type EntryHead, entryHeads, entryKeysOf, isLive } from '../../archive/entries.ts';
+import { and, isNotNull, sql } from 'drizzle-orm';
+import { type Database, inJson, prepared } from '../../archive/database.ts';
+import { type EntryHead, entryHeads, entryKeysOf, entryVersions, isLive, nextMessage } from '../../archive/entries.ts';
 import { matchingSessionKeys, sessionsByKey } from '../../archive/sessions.ts';
 import { entries, type SessionRow } from '../../archive/tables.ts';
 import { chatFamily } from '../../archive/tombstones.ts';
@@ -20,20 +20,26 @@ const hashesOf = prepared((db) =>
 );
 
 /** When the client sends no ids, an edited message gets a new id and is placed just before its old wording. */
-function isEarlierWording(entry: EntryHead, before: EntryHead | undefined): boolean {
+function isEarlierWording(entry: EntryHead, before: EntryHead): boolean {
   const hasNoOwnId = entry.id.startsWith(contentId(entry.hash, 1));
-  return hasNoOwnId && !isLive(entry) && entry.role === before?.role && entry.key < before.key;
+  return hasNoOwnId && !isLive(entry) && entry.role === before.role && entry.key < before.key;
 }
 
-/** Takes messages with all their versions. */
-export function takeMessages(plan: Plan, messages: EntryHead[]): void {
-  for (const [sessionKey, chosen] of groupBy(messages, (message) => message.sessionKey)) {
-    const ids = new Set(chosen.map(({ id }) => id));
-    let before: EntryHead | undefined;
-    for (const entry of plan.find(and(eq(entries.sessionKey, sessionKey), isNotNull(entries.position)))) {
-      before = ids.has(entry.id) || isEarlierWording(entry, before) ? entry : undefined;
-      if (before) plan.take([entry]);
-    }
+/** A message's stored versions, each with the earlier wordings that follow it. */
+export function versionsOf(db: Database, { sessionKey, id }: EntryHead): EntryHead[] {
+  const versions = entryVersions(db, sessionKey, id, 'message');
+  // The loop also visits what it adds.
+  for (const version of versions) {
+    const next = nextMessage(db, version);
+    if (next && next.id !== id && isEarlierWording(next, version)) versions.push(next);
+  }
+  return versions;
+}
+
+export function* takeMessages(plan: Plan, messages: EntryHead[]): Steps {
+  for (const message of messages) {
+    plan.take(versionsOf(plan.db, message));
+    yield;
   }
 }
 

@@ -1,42 +1,87 @@
-import { entryHeads } from '../../archive/entries.ts';
+import { type EntryHead, entryHeads } from '../../archive/entries.ts';
 import { addTombstones } from '../../archive/tombstones.ts';
 import { atOnce, chunksOf, type Steps } from '../../support/time-slices.ts';
 import { recordItems, tombstonesOfPart } from './deletions.ts';
-import { conversationsOf, isMessage, Plan } from './plan.ts';
+import { conversationsOf, isMessage, messagesOf, Plan, type SessionPlan } from './plan.ts';
 import { takeDependents } from './plan-deletion.ts';
 import { type ForgetDeps, runDeletion } from './run-deletion.ts';
+import { versionsOf } from './take-messages.ts';
 
 /** This many entries are deleted in about one slice of time. */
 export const ENTRIES_AT_ONCE = 200;
 
-/**
- * Empties the sessions that a large plan takes, down to their first message, so that one short transaction can do the rest.
- * Run each step in a transaction. Each is a deletion in its own right, so after a crash the request can simply be repeated.
- */
-export function* trimSessions(deps: ForgetDeps, space: string, whole: Plan, deletionKey: number): Steps {
-  const { db } = deps;
-  const { since = -Infinity, until = Infinity } = whole.target ?? {};
-  const doomed: number[] = [];
-  for (const part of conversationsOf(whole).filter(({ isGone }) => isGone)) {
-    addTombstones(db, deletionKey, yield* tombstonesOfPart(db, space, part));
+export interface LargeDeletion {
+  space: string;
+  /** Of its row in `deletions`. */
+  key: number;
+  plan: Plan;
+  /** The messages that the plan takes because they are copies. */
+  copies: EntryHead[];
+}
+
+/** Summaries go first, since they name messages. Messages go from the end. */
+function inDeletingOrder(heads: Iterable<EntryHead>): EntryHead[] {
+  return [...heads].sort((a, b) => (b.position ?? Infinity) - (a.position ?? Infinity) || 0);
+}
+
+/** Deletes a step's entries, and what was made from them. The sessions that go whole have their tombstones already. */
+function runStep(deps: ForgetDeps, { space, key, plan: whole }: LargeDeletion, step: Plan): void {
+  atOnce(takeDependents(step));
+  for (const part of conversationsOf(step).filter(({ session }) => !whole.sessions.get(session.key)?.isWhole)) {
+    addTombstones(deps.db, key, atOnce(tombstonesOfPart(deps.db, space, part)));
+  }
+  recordItems(step, key, space);
+  runDeletion(deps, space, step);
+}
+
+function* deleteMessages(deps: ForgetDeps, deletion: LargeDeletion, messages: EntryHead[]): Steps {
+  for (const some of chunksOf(messages, ENTRIES_AT_ONCE)) {
     yield;
-    // Summaries go first, since they name messages. Messages go from the end.
-    const inOrder = [...part.entries.values()].sort((a, b) => (b.position ?? Infinity) - (a.position ?? Infinity) || 0);
-    // The last plan must find the session again, and an earlier version may lie outside its range.
-    const first = inOrder.findLast((entry) => isMessage(entry) && since <= entry.createdAt && entry.createdAt <= until);
+    const step = new Plan(deps, deletion.plan.spaceKey);
+    // An earlier step may have brought another message's old wording next to one of these.
+    step.take(some.flatMap((message) => versionsOf(deps.db, message)).filter((each) => deletion.plan.has(each)));
+    runStep(deps, deletion, step);
+  }
+}
+
+/** Leaves each session its first message, so that the last plan finds it again. */
+function* emptySessions(deps: ForgetDeps, deletion: LargeDeletion, parts: SessionPlan[]): Steps {
+  const { db } = deps;
+  const doomed: number[] = [];
+  for (const part of parts) {
+    addTombstones(db, deletion.key, yield* tombstonesOfPart(db, deletion.space, part));
+    yield;
+    const inOrder = inDeletingOrder(part.entries.values());
+    const first = inOrder.findLast(isMessage);
     for (const entry of inOrder) if (entry !== first) doomed.push(entry.key);
     yield;
   }
   for (const keys of chunksOf(doomed, ENTRIES_AT_ONCE)) {
     yield;
-    const plan = new Plan(deps, whole.spaceKey);
-    plan.take(entryHeads(db, keys));
-    takeDependents(plan);
-    for (const part of conversationsOf(plan).filter(({ session }) => !whole.sessions.get(session.key)?.isGone)) {
-      // A summary elsewhere may carry a fact that goes now.
-      addTombstones(db, deletionKey, atOnce(tombstonesOfPart(db, space, part)));
-    }
-    recordItems(plan, deletionKey, space);
-    runDeletion(deps, space, plan);
+    const step = new Plan(deps, deletion.plan.spaceKey);
+    step.take(entryHeads(db, keys));
+    runStep(deps, deletion, step);
   }
+}
+
+/**
+ * Deletes nearly all the messages of a large plan, so that one short transaction can do the rest. Run each step in a
+ * transaction. Each is a deletion in its own right, so after a crash the request can simply be repeated.
+ */
+export function* trimSessions(deps: ForgetDeps, deletion: LargeDeletion): Steps {
+  const parts = conversationsOf(deletion.plan);
+  // Copies are found by their originals, so they go first.
+  yield* deleteMessages(deps, deletion, deletion.copies.toReversed());
+  const copies = new Set(deletion.copies.map(({ key }) => key));
+  const others = parts.flatMap((part) => (part.isWhole ? [] : inDeletingOrder(messagesOf(part))));
+  yield* deleteMessages(
+    deps,
+    deletion,
+    others.filter(({ key }) => !copies.has(key)),
+  );
+  yield* emptySessions(
+    deps,
+    deletion,
+    parts.filter(({ isWhole }) => isWhole),
+  );
 }
