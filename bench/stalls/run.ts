@@ -70,7 +70,8 @@ export async function runStalls({ model, only }: { model?: string; only: string[
       const { url } = service;
       const stage: Stage = {
         url,
-        request: (method, path, body, space = 'stalls') => requestTo(`${url}/v1/spaces/${space}${path}`, method, body),
+        request: (method, path, body, space = 'stalls') =>
+          requestTo(url + (path.startsWith('/v1/') ? path : `/v1/spaces/${space}${path}`), method, body),
         async measure(name, work) {
           rows.push({ name, ...(await watchHealth(service, work).catch((error) => ({ error: messageOf(error) }))) });
         },

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { conversation } from './conversation.ts';
 
-/** Makes a request in a space, and drops the reply. A body of bytes is a file. The body is encoded before it is called. */
+/** Makes a request, and drops the reply. A body of bytes is a file. The body is encoded before it is called. */
 export type Request = () => Promise<void>;
 
 export interface Stage {
   url: string;
+  /** The path is one within a space, unless it starts with `/v1/`. */
   request(method: string, path: string, body?: object, space?: string): Request;
   /** Adds a row to the results. */
   measure(name: string, work: () => Promise<unknown>): Promise<void>;
@@ -67,14 +68,15 @@ export const scenarios: Record<string, Scenario> = {
         'Compact now, on 20,000',
         request('POST', `${SESSION}/context/compact`, { contextWindow: 200_000 }),
       );
+      await measure('Undoing that', request('POST', `${SESSION}/context/undo`, {}));
     },
   },
   audit: {
     async run({ request, measure }) {
-      await request('PUT', SESSION, { messages: conversation(2000) })();
+      await request('PUT', SESSION, { messages: conversation(LONG) })();
       const text = 'The choir postponed a ferry booking. The user said never to touch invoice 40 without asking.';
       await request('POST', `${SESSION}/summaries`, { id: 'all', text })();
-      await measure('Audit of a summary of 2,000', request('POST', `${SESSION}/summaries/all/audit`));
+      await measure('Audit of a summary of 20,000', request('POST', `${SESSION}/summaries/all/audit`));
     },
   },
   import: {
@@ -109,6 +111,16 @@ export const scenarios: Record<string, Scenario> = {
       await measure('Erasing a message of a session of 20,000', erase({ sessionId: 'long', messageId: 'm9000' }));
       await measure('Erasing its second half, by date', erase({ sessionId: 'long', since: minute(LONG / 2) }));
       await measure('Erasing the rest, with 5,000 copies', erase({ sessionId: 'long', copies: true }));
+    },
+  },
+  upkeep: {
+    async run({ request, measure }) {
+      await request('PUT', SESSION, { messages: conversation(LONG) })();
+      await measure('Backup of 20,000', request('GET', '/v1/backup'));
+      await measure('Masking them', request('POST', '/v1/mask', {}));
+      await measure('Doctor', request('POST', '/v1/doctor', {}));
+      const roll = request('PUT', `${SESSION}/rolling-summaries`, { everyTurns: 20 });
+      await measure('Five seconds of rolling summaries', () => roll().then(() => sleep(5000)));
     },
   },
   'first-use': {

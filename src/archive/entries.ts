@@ -123,7 +123,9 @@ export type LiveHead = Pick<EntryRow, 'key' | 'id' | 'hash' | 'role' | 'createdA
 
 /** The conversation as it stands, in order and without content. */
 export function liveHeads(db: Database, sessionKey: number): LiveHead[] {
-  return statements(db).conversation.all({ sessionKey });
+  // Every turn of a live session reads this, so it skips Drizzle's mapping.
+  const rows = statements(db).conversation.values({ sessionKey });
+  return rows.map(([key, id, hash, role, createdAt]) => ({ key, id, hash, role, createdAt }) as LiveHead);
 }
 
 /** The same a page at a time, for a caller that pauses in between. With `last`, that many from the end backwards. */

@@ -21,7 +21,7 @@ export async function auditConversation(
         const tools = auditTools(models, { ...options, onProgress });
         return {
           summaryId,
-          report: await auditSummary(withinLimits(originals.messages, text), text, {
+          report: await auditSummary(await withinLimits(originals.messages, text), text, {
             ...tools,
             originalsIncomplete: originals.incomplete,
           }),

@@ -1,6 +1,7 @@
 import type { SourceMessage } from '../../audit/types.ts';
 import { Problem } from '../../support/problem.ts';
 import { takeTurns } from '../../support/take-turns.ts';
+import { mapInSlices } from '../../support/time-slices.ts';
 import { messageText } from '../../transcripts/message-text.ts';
 
 /** Past these an audit is refused. `docs/audit.md` lists them. */
@@ -11,10 +12,10 @@ function refuse(what: string, limit: number, advice: string): never {
 }
 
 /** Collects the messages, and stops reading them as soon as they are too many. */
-export function withinLimits(messages: Iterable<SourceMessage>, summary: string): SourceMessage[] {
+export async function withinLimits(messages: Iterable<SourceMessage>, summary: string): Promise<SourceMessage[]> {
   if (summary.length > auditLimits.summaryLength) refuse('a summary', auditLimits.summaryLength, 'Audit it in parts.');
   let length = 0;
-  return Array.from(messages, (message) => {
+  return mapInSlices(messages, (message) => {
     const { speech, tool } = messageText(message);
     length += speech.length + tool.length;
     if (length > auditLimits.sourceLength) refuse('messages', auditLimits.sourceLength, 'Audit a shorter stretch.');

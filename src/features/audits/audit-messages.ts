@@ -22,7 +22,7 @@ function identified(inputs: AuditInput['messages']): SourceMessage[] {
 /** Audits a summary against the messages that come with it. Nothing is stored. */
 export async function auditMessages(deps: AuditDeps, input: AuditInput, options: AuditOptions): Promise<Audit> {
   const tools = auditTools(deps, { ...options, judge: input.judge });
-  const messages = withinLimits(identified(input.messages), input.summary);
+  const messages = await withinLimits(identified(input.messages), input.summary);
   const originalsIncomplete = gapAtStart(messages);
   const run = (): Promise<AuditReport> => auditSummary(messages, input.summary, { ...tools, originalsIncomplete });
   return presentAudit(await deps.auditQueue.run(options.signal, run));

@@ -63,7 +63,7 @@ export async function auditVersion(
   };
   const run = async (): Promise<AuditedSummary> => {
     const text = JSON.parse(summary.content);
-    const { messages, incomplete } = originals.read();
+    const { messages, incomplete } = await originals.read();
     const report = await masked(
       deps,
       await auditSummary(messages, text, { ...tools, originalsIncomplete: incomplete }),

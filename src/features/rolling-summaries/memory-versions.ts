@@ -89,7 +89,7 @@ export async function auditMemory(
   const text = [...version.longTerm, ...version.shortTerm].map((entry) => `- ${entry}`).join('\n');
   if (text === '') throw new Problem(422, `The memory block of "${reply.id}" has no entries to audit.`);
   const tools = auditTools(deps, options);
-  const originals = withinLimits(originalsUpTo(deps, reply), text);
+  const originals = await withinLimits(originalsUpTo(deps, reply), text);
   const report = await deps.auditQueue.run(options.signal, () => auditSummary(originals, text, tools));
   // The system prompt is sent with every turn, so a block loses nothing by leaving it out.
   const system = new Set(originals.flatMap(({ role, id }) => (role === 'system' ? id : [])));

@@ -4,7 +4,7 @@ import type { Database } from '../../archive/database.ts';
 import type { MaskPolicy } from './policy.ts';
 
 /** Other requests are served between pages. */
-const PAGE_CHARACTERS = 2 ** 20;
+const PAGE_CHARACTERS = 2 ** 17;
 
 /** A cell as the value that it holds, so that JSON stays valid and its field names count. */
 function rewriteCell(cell: string, rewrite: (value: unknown) => unknown): string {

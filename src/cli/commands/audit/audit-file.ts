@@ -100,7 +100,7 @@ export async function auditFile(
     if (flags.summary === '-' && process.stdin.isTTY) tell('Type or paste the summary, then press Ctrl-D.');
     const summary = await readText(flags.summary, settings);
     const source = await readSource(path, settings, flags.session);
-    const messages = withinLimits(source.messages, summary);
+    const messages = await withinLimits(source.messages, summary);
     return withAuditModels(settings, showDownload, async (models) =>
       presentAudit(
         await auditSummary(messages, summary, {

@@ -17,7 +17,7 @@ export interface StoredOriginals {
   isEmpty: boolean;
   /** Changes when more of them become known, as when the session's first file is imported later. */
   fingerprint: string;
-  read(): Originals;
+  read(): Promise<Originals>;
 }
 
 const PAGE = 500;
@@ -97,8 +97,8 @@ function ofAgent(db: Database, session: SessionRow, summary: EntryRow): StoredOr
     }
     for (const message of covered(db, summary)) if (!seen.has(message.id)) yield message;
   }
-  function read(): Originals {
-    const messages = withinLimits(all(), JSON.parse(summary.content));
+  async function read(): Promise<Originals> {
+    const messages = await withinLimits(all(), JSON.parse(summary.content));
     const isSummary = and(isNull(entries.position), eq(entries.kind, 'summary'), ne(entries.id, CORRECTION_ID));
     const summaries = db
       .select()
@@ -128,8 +128,8 @@ function ofAgent(db: Database, session: SessionRow, summary: EntryRow): StoredOr
 export function storedOriginals(db: Database, session: SessionRow, summary: EntryRow): StoredOriginals {
   const isRolling = summary.summaryKind === 'rolling';
   if (session.source !== 'api' && !isRolling) return ofAgent(db, session, summary);
-  const read = (): Originals => {
-    const messages = withinLimits(covered(db, summary), JSON.parse(summary.content));
+  const read = async (): Promise<Originals> => {
+    const messages = await withinLimits(covered(db, summary), JSON.parse(summary.content));
     return { messages, incomplete: !isRolling && lostMessages(db, session) ? gaps.deleted : undefined };
   };
   return { isEmpty: summary.coversTo === null, fingerprint: '', read };
