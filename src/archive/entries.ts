@@ -141,9 +141,9 @@ export function* liveHeadPages(db: Database, sessionKey: number, last?: number):
 
 export function insertEntry(db: Database, session: Pick<SessionRow, 'key' | 'spaceKey'>, entry: NewEntry): number {
   const summaryKind = entry.kind === 'summary' ? (entry.summaryKind ?? 'standard') : null;
-  const row = { ...entry, summaryKind, timeIsGuess: entry.timeIsGuess ?? null, sessionKey: session.key };
+  const row = { sessionKey: session.key, ...entry, summaryKind, timeIsGuess: entry.timeIsGuess ?? null };
   const key = Number(statements(db).insert.run(row).lastInsertRowid);
-  if (entry.supersededAt === null) enqueueEntry(db, session.spaceKey, { ...entry, key }, 'new');
+  if (entry.supersededAt === null) enqueueEntry(db, session.spaceKey, { key, ...entry }, 'new');
   return key;
 }
 

@@ -176,11 +176,11 @@ export class SessionWriter {
 
   #timed(message: EncodedMessage, stored?: EntryHead): TimedMessage {
     const { time, isGuess, mendsStored } = this.#time;
-    if (message.createdAt !== undefined) return { ...message, createdAt: message.createdAt, timeIsGuess: null };
-    if (stored && !mendsStored) return { ...message, createdAt: stored.createdAt, timeIsGuess: stored.timeIsGuess };
-    if (!isGuess) return { ...message, createdAt: time, timeIsGuess: null };
+    if (message.createdAt !== undefined) return { timeIsGuess: null, ...message, createdAt: message.createdAt };
+    if (stored && !mendsStored) return { timeIsGuess: stored.timeIsGuess, ...message, createdAt: stored.createdAt };
+    if (!isGuess) return { timeIsGuess: null, ...message, createdAt: time };
     // It was written before either guess, so the earlier one is closer.
-    return { ...message, createdAt: Math.min(time, stored?.createdAt ?? time), timeIsGuess: 1 };
+    return { timeIsGuess: 1, ...message, createdAt: Math.min(time, stored?.createdAt ?? time) };
   }
 
   #reconcile(message: EncodedMessage): void {
@@ -250,8 +250,8 @@ export class SessionWriter {
   #insert(message: TimedMessage, position: number): number {
     const isNote = this.session.source === 'notes';
     const key = insertEntry(this.#db, this.session, {
-      ...message,
       kind: isNote ? 'note' : 'message',
+      ...message,
       role: isNote ? null : message.role,
       position,
       supersededAt: message.superseded ? 0 : null,

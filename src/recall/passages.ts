@@ -41,7 +41,7 @@ function toolPassages({ text, speechLength }: EntryText): (Range & { terms: stri
 export function keywordPassages(entry: EntryText): (Range & { terms: string[] })[] {
   const speech = speechPassages(entry).map((range) => {
     const text = entry.text.slice(range.start, range.end);
-    return { ...range, terms: termsOf(text) };
+    return { terms: termsOf(text), ...range };
   });
   return [...speech, ...toolPassages(entry)].filter((passage) => passage.terms.length > 0);
 }

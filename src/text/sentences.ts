@@ -83,7 +83,7 @@ export function sentencesOf(text: string): Sentence[] {
     const setting = heading ? 'heading' : quote ? 'quote' : item ? 'item' : 'plain';
     return splitSentences({ text: whole.text.slice(mark.length), start: whole.start + mark.length })
       .filter((span) => !isMachineText(span.text))
-      .map((span): Sentence => ({ ...span, line, setting }));
+      .map((span): Sentence => ({ line, setting, ...span }));
   });
 }
 

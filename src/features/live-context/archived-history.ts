@@ -63,8 +63,8 @@ export async function archivedHistory(
     const results = idsOf('tool-result');
     const raw = { role, name, content: parts.map(asAiSdkPart) };
     return {
-      ...counted(dialect, raw),
       memoryBlocks: countMemoryBlocks(dialect.format, raw),
+      ...counted(dialect, raw),
       role: role === 'user' && results.length > 0 ? 'tool' : role,
       calls: idsOf('tool-call').filter((call) => !results.includes(call)),
       results,

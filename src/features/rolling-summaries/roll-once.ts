@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { transaction } from '../../archive/database.ts';
 import { saveSummary } from '../../archive/summaries.ts';
 import { counterFor } from '../../context/tokens/counter-for.ts';
@@ -62,6 +63,8 @@ export async function rollOnce(
   }
   const stretch = nextStretch(deps, rolling);
   if (!stretch) return false;
+  // Finding the stretch and storing its summary each read the whole session, so other requests get a turn between.
+  await setImmediate();
   const counter = await counterFor('openai', undefined);
   const request = {
     covered: stretch.originals,
@@ -75,6 +78,7 @@ export async function rollOnce(
   const written = await summarise(deps, 'stretch', request, counter.encoding);
   if ('failure' in written) throw new Problem(502, written.failure);
   const text = await masked(deps, written.text);
+  await setImmediate();
   signal.throwIfAborted();
   store(deps, sessionKey, stretch, text);
   return true;

@@ -29,11 +29,12 @@ function* takeKeys(plan: Plan, keys: number[]): Steps {
 
 function* takeRange(plan: Plan, sessionKey: number, target: Target): Steps {
   const { db } = plan;
-  for (const keys of chunksOf(entryKeysOf(db, sessionKey), ENTRIES_A_STEP)) {
-    const found = plan.find(and(inJson(entries.key, keys), inTimeRange(entries.createdAt, target)));
+  const inRange = and(eq(entries.sessionKey, sessionKey), inTimeRange(entries.createdAt, target));
+  const keys = db.select({ key: entries.key }).from(entries).where(inRange).values().flat() as number[];
+  for (const some of chunksOf(keys, ENTRIES_A_STEP)) {
+    const found = entryHeads(db, some);
     plan.take(found);
     yield* takeMessages(plan, found.filter(isMessage));
-    yield;
   }
 }
 

@@ -41,7 +41,7 @@ function passageColumns(passages: Passage[]): Record<string, Vector> {
 
 export function keywordRows(entries: EntryRow[]): Table {
   const passages = entries.flatMap((entry) =>
-    keywordPassages(entryText(entry)).map((passage) => ({ ...passage, entry })),
+    keywordPassages(entryText(entry)).map((passage) => ({ entry, ...passage })),
   );
   return new arrow.Table({ ...passageColumns(passages), terms: strings(passages.map(({ terms }) => terms.join(' '))) });
 }
@@ -49,7 +49,7 @@ export function keywordRows(entries: EntryRow[]): Table {
 function readablePassages(entry: EntryRow, multilingual: boolean): (Passage & { text: string })[] {
   const source = entryText(entry);
   return speechPassages(source)
-    .map((range) => ({ ...range, entry, text: source.text.slice(range.start, range.end) }))
+    .map((range) => ({ entry, text: source.text.slice(range.start, range.end), ...range }))
     .filter(({ text }) => canRead({ multilingual }, text));
 }
 

@@ -49,7 +49,7 @@ export class Candidate {
   /** Read on first use: most candidates fall out before anyone needs it. */
   get text(): EntryText {
     this.#text ??= entryText(
-      withoutRecalled(this.#db, { ...this.facts, content: entryContent(this.#db, this.facts.key) }),
+      withoutRecalled(this.#db, { content: entryContent(this.#db, this.facts.key), ...this.facts }),
     );
     return this.#text;
   }
