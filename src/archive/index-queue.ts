@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { and, count, desc, eq, gt, inArray, isNull, max, min, type SQL, sql } from 'drizzle-orm';
-import type { Steps } from '../support/time-slices.ts';
+import { chunksOf, type Steps } from '../support/time-slices.ts';
 import { type Database, inJson, prepared } from './database.ts';
 import { type EntryRow, entries, type IndexStage, indexStages, indexTasks, sessions } from './tables.ts';
 import { withoutRecalled } from './without-recalled.ts';
@@ -12,6 +12,8 @@ export interface IndexBatch {
   /** Entries whose rows must enter it. */
   entries: EntryRow[];
 }
+
+const ENTRIES_A_PAGE = 1000;
 
 const ofLane = (spaceKey: number, stage: IndexStage): SQL | undefined =>
   and(eq(indexTasks.stage, stage), eq(indexTasks.spaceKey, spaceKey));
@@ -160,20 +162,19 @@ export function* dropTasksInSteps(db: Database, spaceKey: number, stage: IndexSt
   while (db.delete(indexTasks).where(inArray(indexTasks.sequence, some)).run().changes > 0) yield;
 }
 
-export function queuedKeys(db: Database, spaceKey: number, stage: IndexStage): Set<number> {
-  const tasks = db.select({ key: indexTasks.entryKey }).from(indexTasks).where(ofLane(spaceKey, stage)).all();
-  return new Set(tasks.map(({ key }) => key));
-}
-
-/** The entries that a stage should know of: each one's key and hash. */
-export function indexableEntries(db: Database, spaceKey: number, stage: IndexStage): Iterable<[number, string]> {
-  return db.$client
-    .prepare<[number], [number, string]>(
-      `select entries.key, hash from sessions join entries on session_key = sessions.key
-       where space_key = ? and superseded_at is null ${stage === 'vectors' ? "and role is not 'tool'" : ''}`,
+/** The entries that a stage should know of, a page at a time: each one's key and hash. */
+export function* indexableEntries(db: Database, spaceKey: number, stage: IndexStage): Generator<[number, string][]> {
+  const sessionKeys = db.$client.prepare<[number], number>('select key from sessions where space_key = ?').pluck();
+  const entryKeys = db.$client.prepare<[number], number>('select key from entries where session_key = ?').pluck();
+  const page = db.$client
+    .prepare<[string], [number, string]>(
+      `select key, hash from entries where key in (select value from json_each(?))
+       and superseded_at is null ${stage === 'vectors' ? "and role is not 'tool'" : ''}`,
     )
-    .raw()
-    .iterate(spaceKey);
+    .raw();
+  for (const sessionKey of sessionKeys.all(spaceKey)) {
+    for (const keys of chunksOf(entryKeys.all(sessionKey), ENTRIES_A_PAGE)) yield page.all(JSON.stringify(keys));
+  }
 }
 
 /** Has these entries' rows removed, and written anew for those that are live. */

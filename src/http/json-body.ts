@@ -19,6 +19,7 @@ declare module 'hono' {
 }
 
 const LARGE_BODY = 50_000;
+const HUGE_BODY = 4 * 2 ** 20;
 /** What `z.validate` does, which does not say what the fault is. */
 const STOP_EARLY: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
 
@@ -108,10 +109,23 @@ function* parseBatches({ shape }: MessagesSchema, batches: Buffer[]): Generator<
   }
 }
 
-/** The same for a body whose `messages` may be many. The route's validator sees only the first of them. */
+/** A large body is copied as it arrives. `arrayBuffer` copies all of it at the end, and other requests would wait. */
+async function readBytes({ req }: Context): Promise<Buffer> {
+  const length = Number(req.header('content-length') ?? 0);
+  if (length < HUGE_BODY) return Buffer.from(await req.arrayBuffer());
+  const bytes = Buffer.allocUnsafe(length);
+  let filled = 0;
+  for await (const chunk of req.raw.body ?? []) {
+    bytes.set(chunk, filled);
+    filled += chunk.length;
+  }
+  return bytes.subarray(0, filled);
+}
+
+/** The checks for a body whose `messages` may be many. The route's validator sees only the first of them. */
 export function messagesBodyChecks(schema: MessagesSchema): MiddlewareHandler[] {
   const split: MiddlewareHandler = async (c, next) => {
-    const bytes = Buffer.from(await c.req.arrayBuffer().catch(refuseBrokenBody));
+    const bytes = await readBytes(c).catch(refuseBrokenBody);
     const { start, batches } = await inSlices(splitMessages(bytes));
     // Hono keeps promises here, whatever its type says.
     c.req.bodyCache = { text: Promise.resolve(start) as never };

@@ -6,6 +6,12 @@ const SLICE_MS = 10;
 /** Long work that may be paused wherever it yields. */
 export type Steps<Result = void> = Generator<void, Result>;
 
+/** Lets other requests in between two long steps. From an I/O callback, one `setImmediate` comes before any is read. */
+export async function letOthersIn(): Promise<void> {
+  await nextTick();
+  await nextTick();
+}
+
 /** Await the returned function often in a long loop. It lets other requests in whenever a slice of time is used up. */
 export function timeSlicer(): () => Promise<void> | undefined {
   let end = performance.now() + SLICE_MS;

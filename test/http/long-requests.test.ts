@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { messageEncoder } from '../../src/archive/encode-message.ts';
@@ -167,4 +169,17 @@ test('a worker gives the brief and the summary that the service would', async ()
     };
     expect(await summarise({ jobs }, 'compaction', request, 'o200k_base')).toEqual(await writeSummary(request));
   }
+});
+
+test('a body of many megabytes is stored whole, and one that breaks off stores nothing', async () => {
+  const messages = Array.from({ length: 50 }, (_, at) => ({ role: 'tool', content: `${at} ${'é '.repeat(35_000)}` }));
+  const body = Buffer.from(JSON.stringify({ messages }));
+  const headers = { 'content-type': 'application/json', 'content-length': body.length };
+  const broken = request(`${service.url}/v1/spaces/huge/sessions/broken`, { method: 'PUT', headers });
+  broken.write(body.subarray(0, -10), () => broken.destroy());
+  await once(broken, 'error');
+
+  await service.call('PUT', 'huge/sessions/whole', { messages });
+  expect((await service.call('GET', 'huge/sessions/whole')).body.messages).toMatchObject(messages);
+  expect((await service.call('GET', 'huge/sessions/broken')).status).toBe(404);
 });

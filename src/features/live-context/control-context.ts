@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { transaction } from '../../archive/database.ts';
 import { liveHeads } from '../../archive/entries.ts';
 import { adjacentMessages, iterateMessages, lastModel } from '../../archive/messages.ts';
@@ -12,6 +11,7 @@ import type { Pin } from '../../context/summary/types.ts';
 import { percentOf } from '../../context/usage.ts';
 import { masked, requireSession, type SessionAddress, sessionForWriting, spaceForWriting } from '../../store/store.ts';
 import { Problem } from '../../support/problem.ts';
+import { letOthersIn } from '../../support/time-slices.ts';
 import { providerParts } from '../../transcripts/provider-parts.ts';
 import { customModelsOf, sessionCost } from '../models/models.ts';
 import { archivedHistory } from './archived-history.ts';
@@ -149,14 +149,14 @@ function refit(
       request: { pins: record.pins },
       settings: settingsOf(deps, record),
     };
-    await setImmediate();
+    await letOthersIn();
     // The client has not been sent this list, so what it was sent last still stands.
     const state = { ...(await step(input)), sent: record.state.sent };
     // The model and the window that were given hold for this step alone.
     const kept = own.window ? { ...own, window: own.window } : { ...own, window, windowIs: 'borrowed' as const };
     const counted = model === own.model ? history : await archivedHistory(deps, key, { ...record, model: own.model });
     // Each of these steps goes over the whole history.
-    await setImmediate();
+    await letOthersIn();
     const { usage, fixed, standing } = new Fitting({
       ...input,
       history: counted,
@@ -167,7 +167,7 @@ function refit(
     const wasRefused = usage.tokens > usage.window ? record.last?.wasRefused : undefined;
     const isAsBefore = !own.window && !record.last?.format && standing.length === 0;
     const last = isAsBefore ? undefined : { ...record.last, ...kept, fixed, usage, wasRefused };
-    await setImmediate();
+    await letOthersIn();
     const session = requireSession(deps, address);
     if (hasDeleted()) throw new Problem(409, 'Something was deleted meanwhile. Try again.');
     const changed = { ...record, state, last };

@@ -1,9 +1,9 @@
-import { setImmediate } from 'node:timers/promises';
 import { transaction } from '../../archive/database.ts';
 import { saveSummary } from '../../archive/summaries.ts';
 import { counterFor } from '../../context/tokens/counter-for.ts';
 import { masked } from '../../store/store.ts';
 import { Problem } from '../../support/problem.ts';
+import { letOthersIn } from '../../support/time-slices.ts';
 import { auditStoredSummary } from '../audits/audit-stored-summary.ts';
 import type { AuditDeps } from '../audits/audit-tools.ts';
 import { claimChecker } from '../audits/claim-checker.ts';
@@ -64,7 +64,7 @@ export async function rollOnce(
   const stretch = nextStretch(deps, rolling);
   if (!stretch) return false;
   // Finding the stretch and storing its summary each read the whole session, so other requests get a turn between.
-  await setImmediate();
+  await letOthersIn();
   const counter = await counterFor('openai', undefined);
   const request = {
     covered: stretch.originals,
@@ -78,7 +78,7 @@ export async function rollOnce(
   const written = await summarise(deps, 'stretch', request, counter.encoding);
   if ('failure' in written) throw new Problem(502, written.failure);
   const text = await masked(deps, written.text);
-  await setImmediate();
+  await letOthersIn();
   signal.throwIfAborted();
   store(deps, sessionKey, stretch, text);
   return true;

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { prepared, transaction } from '../../archive/database.ts';
 import type { EntryHead } from '../../archive/entries.ts';
 import { entryVersions } from '../../archive/entries.ts';
@@ -13,7 +12,7 @@ import { readTimeRange } from '../../store/times.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { Problem } from '../../support/problem.ts';
 import { takeTurns } from '../../support/take-turns.ts';
-import { atOnce, inSlices } from '../../support/time-slices.ts';
+import { atOnce, inSlices, letOthersIn } from '../../support/time-slices.ts';
 import { addDeletion, recordItems, tombstonesOfPart } from './deletions.ts';
 import { conversationsOf, type ForgetRules, isMessage, messagesOf, type Plan, type Target } from './plan.ts';
 import { planDeletion } from './plan-deletion.ts';
@@ -115,10 +114,10 @@ async function deleteTarget(
   if (!spaceKey) throw new Problem(404, `There is no space "${space}".`);
   const preview = await inSlices(planDeletion(deps, spaceKey, target));
   let { copies } = preview;
-  await setImmediate();
+  await letOthersIn();
   let result: ForgetResult = { id: null, kind, ...describe(preview.plan, copies) };
   if (input.dryRun) return { spaceKey, result };
-  await setImmediate();
+  await letOthersIn();
   if (result.counts.messages > ENTRIES_AT_ONCE) {
     result.id = addDeletion(db, space, kind, result.counts).key;
     const deletion = { space, key: result.id, plan: preview.plan, copies: target.copies ? copies : [] };

@@ -1,8 +1,9 @@
 import type { Database } from '../../archive/database.ts';
 import { liveEntries } from '../../archive/entries.ts';
-import { indexableEntries, queuedKeys } from '../../archive/index-queue.ts';
+import { indexableEntries, taskPages } from '../../archive/index-queue.ts';
 import type { IndexStage } from '../../archive/tables.ts';
 import { withoutRecalled } from '../../archive/without-recalled.ts';
+import { inSlices, type Steps } from '../../support/time-slices.ts';
 import { PLACE_LENGTH, wordingOf } from './layout.ts';
 import type { IndexWorker, TableKeeper } from './table-keeper.ts';
 
@@ -28,7 +29,7 @@ interface Held {
   isStartRepeated: boolean;
 }
 
-function byEntry(places: Uint32Array): Map<number, Held> {
+function* byEntry(places: Uint32Array): Steps<Map<number, Held>> {
   const held = new Map<number, Held>();
   for (let at = 0; at < places.length; at += PLACE_LENGTH) {
     const [key = 0, start = 0, , wording = 0] = places.subarray(at, at + PLACE_LENGTH);
@@ -38,8 +39,24 @@ function byEntry(places: Uint32Array): Map<number, Held> {
       known.rows++;
       known.isStartRepeated ||= known.start === start || known.wording !== wording;
     }
+    yield;
   }
   return held;
+}
+
+/** Takes the entries that the archive has out of `held`, and gives the number of rows of each that may be faulty. */
+function* takeKnown(pages: Iterable<[number, string][]>, held: Map<number, Held>): Steps<Map<number, number>> {
+  const doubtful = new Map<number, number>();
+  for (const page of pages) {
+    for (const [key, hash] of page) {
+      const found = held.get(key);
+      if (found && found.wording !== wordingOf({ hash })) continue;
+      if (!found || found.isStartRepeated) doubtful.set(key, found?.rows ?? 0);
+      held.delete(key);
+    }
+    yield;
+  }
+  return doubtful;
 }
 
 /** Call it while nothing else changes the table. */
@@ -48,16 +65,16 @@ export async function checkTable(db: Database, worker: IndexWorker, keeper: Tabl
   const faults: IndexFaults = { stage, missing: [], extra: [], duplicated: [] };
   const unreadable = await keeper.findDamage();
   if (unreadable) return { ...faults, unreadable };
-  const held = byEntry(await worker.call('readPlaces', keeper.address));
-  const queued = queuedKeys(db, spaceKey, stage);
-  const doubtful = new Map<number, number>();
-  for (const [key, hash] of indexableEntries(db, spaceKey, stage)) {
-    const found = held.get(key);
-    if (queued.has(key) || (found && found.wording !== wordingOf({ hash }))) continue;
-    if (!found || found.isStartRepeated) doubtful.set(key, found?.rows ?? 0);
-    held.delete(key);
+  const held = await inSlices(byEntry(await worker.call('readPlaces', keeper.address)));
+  const doubtful = await inSlices(takeKnown(indexableEntries(db, spaceKey, stage), held));
+  // The queue is read last, so that it also has what was written meanwhile.
+  for await (const page of taskPages(db, spaceKey, stage)) {
+    for (const { entryKey } of page) {
+      held.delete(entryKey);
+      doubtful.delete(entryKey);
+    }
   }
-  faults.extra = [...held.keys()].filter((key) => !queued.has(key));
+  faults.extra = [...held.keys()];
   // Some entries should have no rows: an empty one, recalled memory, or one in a script that the model cannot read.
   const keys = [...doubtful.keys()];
   for (let from = 0; from < keys.length; from += ENTRIES_AT_ONCE) {
