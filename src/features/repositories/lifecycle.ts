@@ -45,11 +45,16 @@ const linkRecord: RecordType<z.infer<typeof recordSchema>> = {
  * those read from a message that may be gone. The user's own go only with their project.
  */
 function deleteLinks(plan: Plan): void {
-  const { db, spaceKey, target } = plan;
+  const { db, spaceKey, target, partOf } = plan;
+  // The last step, or the request when it is repeated, finds the repository's folders by these links.
+  if (!target && partOf?.target?.wholeRepository) return;
   const repositories = new Repositories(db, spaceKey);
   if (repositories.links.size === 0) return;
   const kept = projectsOfSpace(db, spaceKey);
-  const losing = sessionsLosingMessages(plan).flatMap(({ session }) => session.project ?? []);
+  const losing = [plan, partOf ?? []]
+    .flat()
+    .flatMap(sessionsLosingMessages)
+    .flatMap(({ session }) => session.project ?? []);
   const [needed, touched] = [foldersDeciding(repositories, kept), foldersDeciding(repositories, losing)];
   const inUse = new Set(kept.map((path) => repositories.of(path)));
   const project = target?.since === undefined && target?.until === undefined ? target?.project : undefined;

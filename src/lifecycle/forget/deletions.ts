@@ -1,6 +1,6 @@
 import { and, desc, eq, lt } from 'drizzle-orm';
 import type { Database } from '../../archive/database.ts';
-import { transaction } from '../../archive/database.ts';
+import { prepared, transaction } from '../../archive/database.ts';
 import { entryHead } from '../../archive/entries.ts';
 import { entryContent } from '../../archive/ranking-reads.ts';
 import { type DeletionKind, type DeletionRow, deletions } from '../../archive/tables.ts';
@@ -10,10 +10,14 @@ import type { Store } from '../../store/store.ts';
 import { isoTime } from '../../store/times.ts';
 import { hashText } from '../../support/hash.ts';
 import { Problem } from '../../support/problem.ts';
+import { takeTurns } from '../../support/take-turns.ts';
 import { pendingErasures } from './erasures.ts';
 import { messagesOf, type Plan, rulesOf, type SessionPlan } from './plan.ts';
 import type { ForgetDeps } from './run-deletion.ts';
 import type { DeletionList, DeletionListQuery } from './schemas.ts';
+
+/** A space's deletions take turns, since each may take many transactions. Lifting one waits for its turn too. */
+export const deletionTurns = prepared(takeTurns);
 
 export function addDeletion(db: Database, space: string, kind: DeletionKind, counts: object): DeletionRow {
   const row = { spaceHash: hashText(space), kind, createdAt: Date.now(), counts: JSON.stringify(counts) };
@@ -64,10 +68,12 @@ export function getDeletions({ db }: Store, space: string, { limit, cursor }: De
 }
 
 /** Lifting restores nothing. It lets files and clients store again what they still have. */
-export function liftDeletion(deps: ForgetDeps, space: string, id: number): void {
-  transaction(deps.db, () => {
-    if (!removeDeletion(deps.db, space, id)) throw new Problem(404, `Space "${space}" has no deletion ${id}.`);
-    for (const rules of rulesOf(deps.tables)) rules.afterLift?.(deps.db, space);
-  });
+export async function liftDeletion(deps: ForgetDeps, space: string, id: number): Promise<void> {
+  await deletionTurns(deps.db)(space, async () =>
+    transaction(deps.db, () => {
+      if (!removeDeletion(deps.db, space, id)) throw new Problem(404, `Space "${space}" has no deletion ${id}.`);
+      for (const rules of rulesOf(deps.tables)) rules.afterLift?.(deps.db, space);
+    }),
+  );
   deps.onLifted();
 }

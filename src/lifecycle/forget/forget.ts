@@ -1,4 +1,4 @@
-import { prepared, transaction } from '../../archive/database.ts';
+import { transaction } from '../../archive/database.ts';
 import type { EntryHead } from '../../archive/entries.ts';
 import { entryVersions } from '../../archive/entries.ts';
 import { liesIn, projectTest, storedProjects } from '../../archive/in-project.ts';
@@ -11,9 +11,8 @@ import { requireSession, type Store } from '../../store/store.ts';
 import { readTimeRange } from '../../store/times.ts';
 import { groupBy } from '../../support/group-by.ts';
 import { Problem } from '../../support/problem.ts';
-import { takeTurns } from '../../support/take-turns.ts';
 import { atOnce, inSlices, letOthersIn } from '../../support/time-slices.ts';
-import { addDeletion, recordItems, tombstonesOfPart } from './deletions.ts';
+import { addDeletion, deletionTurns, recordItems, tombstonesOfPart } from './deletions.ts';
 import { conversationsOf, type ForgetRules, isMessage, messagesOf, type Plan, type Target } from './plan.ts';
 import { planDeletion } from './plan-deletion.ts';
 import { deleteSpace, type ForgetDeps, runDeletion } from './run-deletion.ts';
@@ -21,9 +20,6 @@ import type { ForgetInput, ForgetResult } from './schemas.ts';
 import { ENTRIES_AT_ONCE, trimSessions } from './trim-sessions.ts';
 
 const MOST_LISTED = 1000;
-
-/** A space's deletions take turns, since each may take many transactions. */
-const turns = prepared(takeTurns);
 
 const isSummary = ({ kind }: EntryHead): boolean => kind === 'summary';
 
@@ -118,7 +114,8 @@ async function deleteTarget(
   let result: ForgetResult = { id: null, kind, ...describe(preview.plan, copies) };
   if (input.dryRun) return { spaceKey, result };
   await letOthersIn();
-  if (result.counts.messages > ENTRIES_AT_ONCE) {
+  const isLarge = result.counts.messages > ENTRIES_AT_ONCE;
+  if (isLarge) {
     result.id = addDeletion(db, space, kind, result.counts).key;
     const deletion = { space, key: result.id, plan: preview.plan, copies: target.copies ? copies : [] };
     await inSlices(trimSessions(deps, deletion), (slice) => transaction(db, slice));
@@ -126,8 +123,9 @@ async function deleteTarget(
   }
   // Other requests have had their turn since the preview.
   const { plan } = atOnce(planDeletion(deps, spaceKey, target, copies));
-  if (result.id === null) result = { ...result, ...describe(plan, copies) };
-  if (kind === 'space' || plan.sessions.size > 0 || [...plan.rows.values()].some((keys) => keys.size > 0)) {
+  if (isLarge) plan.partOf = preview.plan;
+  else result = { ...result, ...describe(plan, copies) };
+  if (isLarge || kind === 'space' || plan.sessions.size > 0 || [...plan.rows.values()].some((keys) => keys.size > 0)) {
     transaction(db, () => {
       result.id ??= addDeletion(db, space, kind, result.counts).key;
       for (const part of conversationsOf(plan)) addTombstones(db, result.id, atOnce(tombstonesOfPart(db, space, part)));
@@ -147,7 +145,7 @@ export async function forget(
   input: ForgetInput,
   wait: boolean,
 ): Promise<ForgetResult> {
-  const { spaceKey, result } = await turns(deps.db)(space, () => deleteTarget(deps, space, input));
+  const { spaceKey, result } = await deletionTurns(deps.db)(space, () => deleteTarget(deps, space, input));
   if (!input.dryRun) await deps.eraser.follow(wait, spaceKey);
   return result;
 }

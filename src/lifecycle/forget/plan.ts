@@ -76,8 +76,10 @@ export class Plan {
   /** The keys of other rows to delete. */
   readonly rows = new Map<TableWith<'key'>, Set<number>>();
   readonly tables: ForgetPolicy[];
-  /** Undefined when a feature deletes one of its own rows. */
+  /** Undefined when a feature deletes one of its own rows, and in all but the last step of a large deletion. */
   readonly target?: Target;
+  /** In a step of a large deletion, the plan of all of it. */
+  partOf?: Plan;
 
   constructor({ db, tables }: Pick<Plan, 'db' | 'tables'>, spaceKey: number, target?: Target) {
     this.db = db;

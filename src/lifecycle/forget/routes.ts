@@ -70,9 +70,9 @@ export function addForgetRoutes(router: OpenAPIHono, deps: ForgetDeps): void {
     return c.json(await forget(deps, c.req.valid('param').space, c.req.valid('json'), wait), 200);
   });
   router.openapi(list, (c) => c.json(getDeletions(deps, c.req.valid('param').space, c.req.valid('query')), 200));
-  router.openapi(lift, (c) => {
+  router.openapi(lift, async (c) => {
     const { space, deletionId } = c.req.valid('param');
-    liftDeletion(deps, space, deletionId);
+    await liftDeletion(deps, space, deletionId);
     return c.body(null, 204);
   });
   router.openapi(removeSession, async (c) => {

@@ -24,8 +24,12 @@ function inDeletingOrder(heads: Iterable<EntryHead>): EntryHead[] {
   return [...heads].sort((a, b) => (b.position ?? Infinity) - (a.position ?? Infinity) || 0);
 }
 
-/** Deletes a step's entries, and what was made from them. The sessions that go whole have their tombstones already. */
-function runStep(deps: ForgetDeps, { space, key, plan: whole }: LargeDeletion, step: Plan): void {
+/** Deletes what `choose` takes, and what was made from it. The sessions that go whole have their tombstones already. */
+function* runStep(deps: ForgetDeps, { space, key, plan: whole }: LargeDeletion, choose: (step: Plan) => void): Steps {
+  yield;
+  const step = new Plan(deps, whole.spaceKey);
+  step.partOf = whole;
+  choose(step);
   atOnce(takeDependents(step));
   for (const part of conversationsOf(step).filter(({ session }) => !whole.sessions.get(session.key)?.isWhole)) {
     addTombstones(deps.db, key, atOnce(tombstonesOfPart(deps.db, space, part)));
@@ -34,54 +38,57 @@ function runStep(deps: ForgetDeps, { space, key, plan: whole }: LargeDeletion, s
   runDeletion(deps, space, step);
 }
 
+/** Which wordings of a fact go may depend on messages of several steps, so the whole plan's choice stands. */
+function deleteFeatureRows(deps: ForgetDeps, deletion: LargeDeletion): Steps {
+  const { entries, rows } = deletion.plan;
+  const wordings = entries.flatMap(({ kind, key }) => (kind === 'fact' ? key : []));
+  return runStep(deps, deletion, (step) => {
+    step.take(entryHeads(deps.db, wordings));
+    for (const [table, keys] of rows) step.rows.set(table, new Set(keys));
+  });
+}
+
 function* deleteMessages(deps: ForgetDeps, deletion: LargeDeletion, messages: EntryHead[]): Steps {
   for (const some of chunksOf(messages, ENTRIES_AT_ONCE)) {
-    yield;
-    const step = new Plan(deps, deletion.plan.spaceKey);
-    // An earlier step may have brought another message's old wording next to one of these.
-    step.take(some.flatMap((message) => versionsOf(deps.db, message)).filter((each) => deletion.plan.has(each)));
-    runStep(deps, deletion, step);
+    yield* runStep(deps, deletion, (step) => {
+      // An earlier step may have brought another message's old wording next to one of these.
+      step.take(some.flatMap((message) => versionsOf(deps.db, message)).filter((each) => deletion.plan.has(each)));
+    });
   }
 }
 
 /** Leaves each session its first message, so that the last plan finds it again. */
 function* emptySessions(deps: ForgetDeps, deletion: LargeDeletion, parts: SessionPlan[]): Steps {
-  const { db } = deps;
   const doomed: number[] = [];
   for (const part of parts) {
-    addTombstones(db, deletion.key, yield* tombstonesOfPart(db, deletion.space, part));
-    yield;
     const inOrder = inDeletingOrder(part.entries.values());
     const first = inOrder.findLast(isMessage);
     for (const entry of inOrder) if (entry !== first) doomed.push(entry.key);
     yield;
   }
   for (const keys of chunksOf(doomed, ENTRIES_AT_ONCE)) {
-    yield;
-    const step = new Plan(deps, deletion.plan.spaceKey);
-    step.take(entryHeads(db, keys));
-    runStep(deps, deletion, step);
+    yield* runStep(deps, deletion, (step) => step.take(entryHeads(deps.db, keys)));
   }
 }
 
 /**
- * Deletes nearly all the messages of a large plan, so that one short transaction can do the rest. Run each step in a
- * transaction. Each is a deletion in its own right, so after a crash the request can simply be repeated.
+ * Deletes nearly all of a large plan, so that one short transaction can do the rest. Run each step in a transaction.
+ * Each is a deletion in its own right, so after a crash the request can simply be repeated.
  */
 export function* trimSessions(deps: ForgetDeps, deletion: LargeDeletion): Steps {
   const parts = conversationsOf(deletion.plan);
-  // Copies are found by their originals, so they go first.
+  const wholeSessions = parts.filter(({ isWhole }) => isWhole);
+  for (const part of wholeSessions) {
+    addTombstones(deps.db, deletion.key, yield* tombstonesOfPart(deps.db, deletion.space, part));
+    yield;
+  }
+  yield* deleteFeatureRows(deps, deletion);
+  // Copies are found by their originals, so they go before those.
   yield* deleteMessages(deps, deletion, deletion.copies.toReversed());
   const copies = new Set(deletion.copies.map(({ key }) => key));
-  const others = parts.flatMap((part) => (part.isWhole ? [] : inDeletingOrder(messagesOf(part))));
-  yield* deleteMessages(
-    deps,
-    deletion,
-    others.filter(({ key }) => !copies.has(key)),
-  );
-  yield* emptySessions(
-    deps,
-    deletion,
-    parts.filter(({ isWhole }) => isWhole),
-  );
+  const originals = parts
+    .flatMap((part) => (part.isWhole ? [] : inDeletingOrder(messagesOf(part))))
+    .filter(({ key }) => !copies.has(key));
+  yield* deleteMessages(deps, deletion, originals);
+  yield* emptySessions(deps, deletion, wholeSessions);
 }
