@@ -9,6 +9,7 @@ import { type EntryRow, entries } from './tables.ts';
 const REPLIES_BACK = 8;
 const RESULT_TYPE = /^tool-result$|tool_result$|_call_output$/;
 const RESULT_FIELDS = new Set(['output', 'result', 'content']);
+const CALL_FIELDS = new Set(['toolName', 'name', 'input', 'args', 'arguments', ...RESULT_FIELDS]);
 
 type Placed = Pick<EntryRow, 'sessionKey' | 'position' | 'content'>;
 
@@ -54,24 +55,25 @@ function ownCallIds(db: Database, { sessionKey, position }: Placed): Set<unknown
 }
 
 /**
- * An entry as the index should see it: with spaces in the place of what Threadkeep itself recalled, or each search
- * would find the searches before it. The length stays, since index rows are ranges of the archived text.
+ * An entry as the index should see it: with spaces in the place of what Threadkeep itself was asked and what it
+ * recalled, or each search would find the searches before it. The length stays, since index rows are ranges of the
+ * archived text.
  */
 export function withoutRecalled<Entry extends Placed>(db: Database, entry: Entry): Entry {
   const hasResults =
     entry.content.startsWith('[') && /"type":"(?:tool-result|\w*tool_result|\w+_call_output)"/.test(entry.content);
   const ownCalls = hasResults ? ownCallIds(db, entry) : new Set();
   if (ownCalls.size === 0 && !/threadkeep/i.test(entry.content)) return entry;
-  const blankResult = (part: unknown): unknown => {
-    if (!isObject(part) || !RESULT_TYPE.test(asString(part.type) ?? '')) return part;
-    if (!ownCalls.has(callIdOf(part)) && !asksThreadkeep(part)) return part;
+  const blankOwn = (part: unknown): unknown => {
+    if (!isObject(part) || !(ownCalls.has(callIdOf(part)) || asksThreadkeep(part))) return part;
+    const fields = RESULT_TYPE.test(asString(part.type) ?? '') ? RESULT_FIELDS : CALL_FIELDS;
     const blank = (field: unknown): unknown => mapTexts(field, (text) => ' '.repeat(text.length));
     return Object.fromEntries(
-      Object.entries(part).map(([key, field]) => [key, RESULT_FIELDS.has(key) ? blank(field) : field]),
+      Object.entries(part).map(([key, field]) => [key, fields.has(key) ? blank(field) : field]),
     );
   };
   const parsed: unknown = JSON.parse(entry.content);
-  const content = Array.isArray(parsed) ? parsed.map(blankResult) : parsed;
+  const content = Array.isArray(parsed) ? parsed.map(blankOwn) : parsed;
   return {
     ...entry,
     content: JSON.stringify(entry.content.includes(MEMORY_TAG) ? mapTexts(content, blankMemory) : content),

@@ -39,9 +39,10 @@ test.each([
   ['Bash', { command: 'grep "threadkeep recall" README.md' }, false],
   ['Bash', { command: 'threadkeep import' }, false],
   ['Read', { path: '/src/threadkeep/README.md' }, false],
-])('the result of %s %j is left out: %s', (name, input, isOurs) => {
+])('the call %s %j and its result are left out: %s', (name, input, isOurs) => {
   const calls = { role: 'assistant', content: [call('a', name, input), call('b', 'ls', {})] };
   const results = { role: 'tool', content: [result('a', 'recalled'), result('b', 'listed')] };
+  expect(indexed(calls) === 'ls').toBe(isOurs);
   expect(indexed(calls, results)).toBe(isOurs ? 'listed' : 'recalled listed');
 });
 
@@ -50,6 +51,11 @@ test("knows a provider's own parts", () => {
   const answer = { type: 'tool_result', tool_use_id: 'a', content: [{ type: 'text', text: 'recalled' }] };
   const reply = { role: 'user', content: [answer, { type: 'text', text: 'go on' }] };
   expect(indexed({ role: 'assistant', content: [use] }, reply)).toBe('go on');
+  const asking = [
+    { type: 'text', text: 'Looking.' },
+    { ...use, input: { query: 'kites' } },
+  ];
+  expect(indexed({ role: 'assistant', content: asking })).toBe('Looking.');
 });
 
 test.each([

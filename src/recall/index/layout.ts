@@ -4,7 +4,7 @@ import type { ManifestFor } from '../../inference/manifest.ts';
 import { hashJson, hashText } from '../../support/hash.ts';
 
 /** Raise one when its passages, terms or columns change. That stage is then rebuilt from the archive. */
-export const LAYOUT = { keywords: 4, vectors: 3 };
+export const LAYOUT = { keywords: 5, vectors: 3 };
 
 /** A row's entry, start, end and wording lie in one column, `place`, because a search pays for each column that it reads. */
 export const PLACE_LENGTH = 4;
