@@ -1,13 +1,10 @@
-import { setTimeout } from 'node:timers/promises';
-import { messageOf } from '../../support/problem.ts';
 import { withoutMemory } from '../../transcripts/memory-wrapper.ts';
+import { awaitKeywords } from '../search/await-keywords.ts';
 import type { SearchDeps } from '../search/query-models.ts';
 import { recall } from '../search/recall.ts';
 import { type Filters, type Hit, recallRequestSchema } from '../search/schemas.ts';
 import type { BriefItem } from './schemas.ts';
 
-/** After a crash the last writes may not be indexed yet. Keywords catch up quickly; embeddings are not waited for. */
-const KEYWORD_WAIT_MS = 5000;
 const QUERY = { length: 400, hits: 8 };
 
 /** Nobody asked for these, so a hit must be close to the work in meaning or in words, and be speech. */
@@ -49,11 +46,8 @@ export async function relevantHistory(
   warnings: Set<string>,
 ): Promise<BriefItem[]> {
   if (!spaceKey || queries.length === 0) return [];
-  const { keywords } = deps.index.lanes;
-  const settled = keywords.settled(spaceKey).catch((error) => void warnings.add(messageOf(error)));
-  await Promise.race([settled, setTimeout(KEYWORD_WAIT_MS, undefined, { ref: false })]);
-  if (keywords.backlog(spaceKey) > 0)
-    warnings.add('Indexing is under way, so the search may have missed some history.');
+  // After a crash the last writes may not be indexed yet.
+  for (const warning of await awaitKeywords(deps, spaceKey)) warnings.add(warning);
   const lists: Hit[][] = [];
   for (const query of queries) {
     const request = {

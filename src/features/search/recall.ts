@@ -3,12 +3,28 @@ import { spaceForReading } from '../../archive/spaces.ts';
 import { parseQuery } from '../../recall/search/query.ts';
 import { search } from '../../recall/search/search.ts';
 import { isoTime, readTime } from '../../store/times.ts';
+import { awaitKeywords, STILL_INDEXING } from './await-keywords.ts';
 import { toSearchFilter } from './filters.ts';
 import { periodDigests } from './period-digests.ts';
 import { presentHits } from './present-hits.ts';
 import type { SearchDeps } from './query-models.ts';
 import { meaningMatcher, rerankerFor } from './query-models.ts';
 import type { RecallRequest, RecallResult } from './schemas.ts';
+
+/** A longer queue belongs to an import, which no search should wait for. */
+const MOST_AWAITED_ENTRIES = 1000;
+
+/** As `recall`, but it does not say that there is nothing while the latest writes are about to be indexed. */
+export async function recallUpToDate(deps: SearchDeps, space: string, request: RecallRequest): Promise<RecallResult> {
+  const spaceKey = spaceForReading(deps.db, space);
+  const wasBehind = deps.index.isBehind(spaceKey);
+  const first = await recall(deps, space, request);
+  if (!wasBehind || first.hits.length > 0) return first;
+  const isShort = deps.index.lanes.keywords.roughQueueLength(spaceKey) < MOST_AWAITED_ENTRIES;
+  const late = isShort ? await awaitKeywords(deps, spaceKey) : [STILL_INDEXING];
+  if (late.length === 0) return recall(deps, space, request);
+  return { ...first, warnings: [...(first.warnings ?? []), ...late] };
+}
 
 export async function recall(deps: SearchDeps, space: string, request: RecallRequest): Promise<RecallResult> {
   const { limit, neighbors, maxTokens, minScore = 0, explain, timeZone = deps.settings.timeZone } = request;

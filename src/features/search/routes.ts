@@ -4,7 +4,7 @@ import { gives, SPACE, spaceParams, takes } from '../../http/route-parts.ts';
 import { overlap } from './overlap.ts';
 import { overlapRequestSchema, overlapResultSchema } from './overlap-schemas.ts';
 import type { SearchDeps } from './query-models.ts';
-import { recall } from './recall.ts';
+import { recallUpToDate } from './recall.ts';
 import { recallRequestSchema, recallResultSchema } from './schemas.ts';
 
 const recallRoute = defineRoute({
@@ -31,7 +31,7 @@ const overlapRoute = defineRoute({
 
 export function addSearchRoutes(router: OpenAPIHono, deps: SearchDeps): void {
   router.openapi(recallRoute, async (c) =>
-    c.json(await recall(deps, c.req.valid('param').space, c.req.valid('json')), 200),
+    c.json(await recallUpToDate(deps, c.req.valid('param').space, c.req.valid('json')), 200),
   );
   router.openapi(overlapRoute, async (c) =>
     c.json(await overlap(deps, c.req.valid('param').space, c.req.valid('json')), 200),

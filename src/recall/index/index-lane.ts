@@ -94,6 +94,11 @@ export class IndexLane {
     return countTasks(db, spaceKey, stage) + (keeperOf(spaceKey).unseen?.count ?? 0);
   }
 
+  /** Whether `backlog` is above 0, without counting. */
+  isBehind(spaceKey: number): boolean {
+    return this.#firstUnseen(this.#options.keeperOf(spaceKey)) < Infinity;
+  }
+
   /** How many tasks wait. For a long queue the number may be a moment old. */
   roughQueueLength(spaceKey: number): number {
     const known = this.#longQueues.get(spaceKey);

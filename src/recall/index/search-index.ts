@@ -159,6 +159,11 @@ export class SearchIndex {
     return isRebuilding ? ['The index is being rebuilt from the archive, so hits may be missing.'] : [];
   }
 
+  /** Whether this process has yet to make some of the space's entries searchable by keyword. */
+  isBehind(spaceKey: number): boolean {
+    return spaceKey > 0 && !this.#options.following && this.lanes.keywords.isBehind(spaceKey);
+  }
+
   /** What holds indexing up, and what it has given up on. */
   errors(): string[] {
     const skipped = new Set([...this.#tables.keepers.values()].flatMap((keeper) => [...keeper.skipped])).size;
