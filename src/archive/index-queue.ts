@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { and, count, desc, eq, gt, inArray, isNull, max, min, type SQL, sql } from 'drizzle-orm';
-import { chunksOf, type Steps } from '../support/time-slices.ts';
+import type { Steps } from '../support/time-slices.ts';
 import { type Database, inJson, prepared } from './database.ts';
 import { type EntryRow, entries, type IndexStage, indexStages, indexTasks, sessions } from './tables.ts';
 import { withoutRecalled } from './without-recalled.ts';
@@ -12,8 +12,6 @@ export interface IndexBatch {
   /** Entries whose rows must enter it. */
   entries: EntryRow[];
 }
-
-const ENTRIES_A_PAGE = 1000;
 
 const ofLane = (spaceKey: number, stage: IndexStage): SQL | undefined =>
   and(eq(indexTasks.stage, stage), eq(indexTasks.spaceKey, spaceKey));
@@ -162,19 +160,15 @@ export function* dropTasksInSteps(db: Database, spaceKey: number, stage: IndexSt
   while (db.delete(indexTasks).where(inArray(indexTasks.sequence, some)).run().changes > 0) yield;
 }
 
-/** The entries that a stage should know of, a page at a time: each one's key and hash. */
-export function* indexableEntries(db: Database, spaceKey: number, stage: IndexStage): Generator<[number, string][]> {
-  const sessionKeys = db.$client.prepare<[number], number>('select key from sessions where space_key = ?').pluck();
-  const entryKeys = db.$client.prepare<[number], number>('select key from entries where session_key = ?').pluck();
-  const page = db.$client
+/** Those of these entries that a stage should know of: each one's key and hash. */
+export function indexableEntries(db: Database, keys: number[], stage: IndexStage): [number, string][] {
+  return db.$client
     .prepare<[string], [number, string]>(
       `select key, hash from entries where key in (select value from json_each(?))
        and superseded_at is null ${stage === 'vectors' ? "and role is not 'tool'" : ''}`,
     )
-    .raw();
-  for (const sessionKey of sessionKeys.all(spaceKey)) {
-    for (const keys of chunksOf(entryKeys.all(sessionKey), ENTRIES_A_PAGE)) yield page.all(JSON.stringify(keys));
-  }
+    .raw()
+    .all(JSON.stringify(keys));
 }
 
 /** Has these entries' rows removed, and written anew for those that are live. */

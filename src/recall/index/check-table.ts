@@ -1,9 +1,10 @@
 import type { Database } from '../../archive/database.ts';
-import { liveEntries } from '../../archive/entries.ts';
+import { entryKeysOf, liveEntries } from '../../archive/entries.ts';
 import { indexableEntries, taskPages } from '../../archive/index-queue.ts';
+import { matchingSessionKeys } from '../../archive/sessions.ts';
 import type { IndexStage } from '../../archive/tables.ts';
 import { withoutRecalled } from '../../archive/without-recalled.ts';
-import { inSlices, type Steps } from '../../support/time-slices.ts';
+import { chunksOf, inSlices, type Steps } from '../../support/time-slices.ts';
 import { PLACE_LENGTH, wordingOf } from './layout.ts';
 import type { IndexWorker, TableKeeper } from './table-keeper.ts';
 
@@ -20,6 +21,7 @@ export interface IndexFaults {
 }
 
 const ENTRIES_AT_ONCE = 200;
+const ENTRIES_A_PAGE = 1000;
 
 interface Held {
   wording: number;
@@ -44,6 +46,12 @@ function* byEntry(places: Uint32Array): Steps<Map<number, Held>> {
   return held;
 }
 
+function* indexablePages(db: Database, { spaceKey, stage }: TableKeeper): Generator<[number, string][]> {
+  for (const sessionKey of matchingSessionKeys(db, spaceKey, {})) {
+    for (const keys of chunksOf(entryKeysOf(db, sessionKey), ENTRIES_A_PAGE)) yield indexableEntries(db, keys, stage);
+  }
+}
+
 /** Takes the entries that the archive has out of `held`, and gives the number of rows of each that may be faulty. */
 function* takeKnown(pages: Iterable<[number, string][]>, held: Map<number, Held>): Steps<Map<number, number>> {
   const doubtful = new Map<number, number>();
@@ -66,7 +74,7 @@ export async function checkTable(db: Database, worker: IndexWorker, keeper: Tabl
   const unreadable = await keeper.findDamage();
   if (unreadable) return { ...faults, unreadable };
   const held = await inSlices(byEntry(await worker.call('readPlaces', keeper.address)));
-  const doubtful = await inSlices(takeKnown(indexableEntries(db, spaceKey, stage), held));
+  const doubtful = await inSlices(takeKnown(indexablePages(db, keeper), held));
   // The queue is read last, so that it also has what was written meanwhile.
   for await (const page of taskPages(db, spaceKey, stage)) {
     for (const { entryKey } of page) {
@@ -76,11 +84,8 @@ export async function checkTable(db: Database, worker: IndexWorker, keeper: Tabl
   }
   faults.extra = [...held.keys()];
   // Some entries should have no rows: an empty one, recalled memory, or one in a script that the model cannot read.
-  const keys = [...doubtful.keys()];
-  for (let from = 0; from < keys.length; from += ENTRIES_AT_ONCE) {
-    const entries = liveEntries(db, keys.slice(from, from + ENTRIES_AT_ONCE)).map((entry) =>
-      withoutRecalled(db, entry),
-    );
+  for (const keys of chunksOf([...doubtful.keys()], ENTRIES_AT_ONCE)) {
+    const entries = liveEntries(db, keys).map((entry) => withoutRecalled(db, entry));
     const counts = await worker.call('countPassages', stage, entries);
     for (const [at, { key }] of entries.entries()) {
       const rows = doubtful.get(key);
